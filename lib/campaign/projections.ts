@@ -1,0 +1,54 @@
+import { byCodePoint, type JsonObject } from "./json.ts";
+import { CLOSED_PROJECT_STATUSES, type Row, type RowOf, type StoryKind } from "./rows.ts";
+
+export const COMMANDS = ["status", "ledger", "projects", "timeline", "recap"] as const;
+export type Command = (typeof COMMANDS)[number];
+
+/** The kind of row that each command shows. */
+export const COMMAND_KIND = {
+  status: "status",
+  ledger: "ledger",
+  projects: "project",
+  timeline: "timeline",
+  recap: "recap",
+} as const;
+
+export const LIST_FIELD = { ledger: "entries", timeline: "events", recap: "entries" } as const;
+
+export interface Stamp {
+  head: string;
+  hash: string;
+}
+
+export const stampOf = ({ head, hash }: Stamp) => ({ state_head: head, transaction_hash: hash });
+
+export function storyItem(row: RowOf<StoryKind>): JsonObject {
+  if (row.kind === "recap") return row.body;
+  return { [row.kind === "ledger" ? "entry_id" : "event_id"]: row.id, ...row.body };
+}
+
+const isOpen = (row: RowOf<"project">): boolean =>
+  !CLOSED_PROJECT_STATUSES.some((status) => status === row.body.status);
+
+function projectItem({ id, body }: RowOf<"project">): JsonObject {
+  const { created_at_campaign_time, ...shown } = body;
+  return { progress_id: id, ...shown };
+}
+
+/** A command's content, from rows in story order. Sealed rows and other kinds are passed over. */
+export function project(command: Command, stamp: Stamp, rows: Iterable<Row>): JsonObject {
+  const visible = [...rows].filter((row) => !row.sealed);
+  if (command === "status") return { ...visible.find((row) => row.kind === "status")?.body, ...stampOf(stamp) };
+  if (command === "projects") {
+    const open = visible.filter((row) => row.kind === "project").filter(isOpen);
+    return { projects: open.sort((a, b) => byCodePoint(a.id, b.id)).map(projectItem), ...stampOf(stamp) };
+  }
+  const items = visible.flatMap((row) => (row.kind === command ? [storyItem(row)] : []));
+  return { [LIST_FIELD[command]]: items, ...stampOf(stamp) };
+}
+
+export const saveProjection = (stamp: Stamp, lastCheckpointId: string | null): JsonObject => ({
+  last_checkpoint_id: lastCheckpointId,
+  checkpoint_advances_gameplay: false,
+  ...stampOf(stamp),
+});

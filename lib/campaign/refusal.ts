@@ -1,0 +1,43 @@
+/** Every reason to say no, with its HTTP status. Programs rely on these names. */
+export const REFUSAL_STATUS = {
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  turn_id_conflict: 409,
+  stale_head: 409,
+  turn_cancelled: 409,
+  already_settled: 409,
+  too_large: 413,
+  invalid_request: 422,
+  no_adjudicator: 422,
+  package_invalid: 422,
+  player_sovereignty: 422,
+  sealed_leak: 422,
+  overdraft: 422,
+  arithmetic: 422,
+  chronology: 422,
+  provenance: 422,
+  npc_knowledge: 422,
+  first_establishment: 422,
+  queue_full: 429,
+  internal_error: 500,
+  store_unavailable: 503,
+} as const;
+
+export type RefusalCode = keyof typeof REFUSAL_STATUS;
+
+/** A request that was understood and turned down. The message names the cause and the way out. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: RefusalCode,
+    detail: string,
+  ) {
+    super(detail);
+  }
+}
+
+/** Someone's text inside a message: quoted, escaped, and cut short between characters. */
+export function quote(text: string): string {
+  const characters = [...text.slice(0, 400)];
+  return JSON.stringify(characters.length > 120 ? `${characters.slice(0, 120).join("")}…` : text);
+}

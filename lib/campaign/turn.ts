@@ -1,0 +1,39 @@
+import * as z from "zod";
+import { AnyJson, Name } from "./shapes.ts";
+import { AUTHORS, GENESIS } from "./transaction.ts";
+
+export const TurnId = z
+  .string()
+  .refine((id) => id !== "" && id.length <= 400 && [...id].length <= 200, "must be 1 to 200 characters")
+  .refine((id) => ![GENESIS, ".", ".."].includes(id), 'must not be "GENESIS", "." or ".."');
+
+/** A request to play one turn. */
+export const TurnRequest = z.strictObject({
+  turn_id: TurnId.describe("Your own name for the turn. Sending it again never plays it twice."),
+  declaration: z
+    .string()
+    .refine((text) => text.trim() !== "", "must not be empty: say what the character does")
+    .describe("What the player said, kept exactly."),
+  delta: AnyJson.optional().describe("GM only: what the turn changes."),
+  narration: z.string().nullish().describe("GM only: the prose that the table reads."),
+  seat: Name.nullish().describe("GM only: the seat whose words these are."),
+  expected_head: Name.nullish().describe("Refuse the turn unless this is the head when its time comes."),
+  phase_after: Name.nullish().describe("GM only: wins over the delta's phase."),
+  campaign_time_after: AnyJson.optional().describe("GM only: wins over the delta's campaign_time."),
+});
+export type TurnRequest = z.infer<typeof TurnRequest>;
+
+/** A request as the inbox holds it, with what the server knows of its sender. */
+export const TurnShape = TurnRequest.extend({ entered_by: z.enum(AUTHORS) });
+export type Turn = z.infer<typeof TurnShape>;
+
+export const TURN_STATUSES = [
+  "QUEUED",
+  "ADJUDICATING",
+  "HELD",
+  "COMMITTED",
+  "REJECTED",
+  "FAILED",
+  "CANCELLED",
+] as const;
+export type TurnStatus = (typeof TURN_STATUSES)[number];
