@@ -1,0 +1,192 @@
+import * as z from "zod";
+import { AnyJson } from "../campaign/shapes.ts";
+import { TurnRequest } from "../campaign/turn.ts";
+import * as shapes from "./shapes.ts";
+
+export interface Endpoint {
+  method: "GET" | "POST" | "DELETE";
+  /** `{id}` is always the campaign, and a token for another campaign gets a 404. */
+  path: string;
+  summary: string;
+  /** There is no default, so no route is open by accident. */
+  access: "anyone" | readonly shapes.Role[];
+  query?: z.ZodObject;
+  /** A shape for JSON, or the media type of raw bytes. */
+  body?: z.ZodType | string;
+  answer: z.ZodType | string;
+  status?: 201;
+  /** Waits up to `Prefer: wait=N` seconds, then answers 202 with a Location to poll. */
+  job?: true;
+}
+
+const OPERATOR = ["operator"] as const;
+const GM = ["operator", "gm"] as const;
+const PLAYERS = ["operator", "gm", "player"] as const;
+const TABLE = shapes.ROLES;
+const CAMPAIGN = "/v1/campaigns/{id}";
+const ZIP = "application/zip";
+
+/** Every route of the API. */
+export const endpoints = {
+  health: { method: "GET", path: "/healthz", summary: "The process is up", access: "anyone", answer: shapes.Health },
+  ready: { method: "GET", path: "/readyz", summary: "Turns can be played", access: "anyone", answer: shapes.Health },
+  openapi: { method: "GET", path: "/openapi.json", summary: "This description", access: "anyone", answer: AnyJson },
+  createCampaign: {
+    method: "POST",
+    path: "/v1/campaigns",
+    summary: "Start a campaign",
+    access: OPERATOR,
+    body: shapes.NewCampaign,
+    answer: shapes.Campaign,
+    status: 201,
+  },
+  listCampaigns: {
+    method: "GET",
+    path: "/v1/campaigns",
+    summary: "List the campaigns that this token can reach",
+    access: TABLE,
+    query: shapes.CampaignsQuery,
+    answer: shapes.Campaigns,
+  },
+  importCampaign: {
+    method: "POST",
+    path: "/v1/campaigns/import",
+    summary: "Import a package as a new campaign",
+    access: OPERATOR,
+    query: shapes.ImportQuery,
+    body: ZIP,
+    answer: shapes.Imported,
+    status: 201,
+    job: true,
+  },
+  getCampaign: { method: "GET", path: CAMPAIGN, summary: "Read a campaign", access: TABLE, answer: shapes.Campaign },
+  getManifest: {
+    method: "GET",
+    path: `${CAMPAIGN}/manifest`,
+    summary: "Read the current CAMPAIGN_MANIFEST.json",
+    access: TABLE,
+    answer: AnyJson,
+  },
+  createToken: {
+    method: "POST",
+    path: `${CAMPAIGN}/tokens`,
+    summary: "Issue a token; a player's comes with a seat",
+    access: GM,
+    body: shapes.NewToken,
+    answer: shapes.IssuedToken,
+    status: 201,
+  },
+  listTokens: { method: "GET", path: `${CAMPAIGN}/tokens`, summary: "List tokens", access: GM, answer: shapes.Tokens },
+  revokeToken: {
+    method: "DELETE",
+    path: `${CAMPAIGN}/tokens/{token_id}`,
+    summary: "Revoke a token",
+    access: GM,
+    answer: shapes.Token,
+  },
+  playTurn: {
+    method: "POST",
+    path: `${CAMPAIGN}/turns`,
+    summary: "Play a turn",
+    access: PLAYERS,
+    body: TurnRequest,
+    answer: shapes.TurnResult,
+    job: true,
+  },
+  getTurn: {
+    method: "GET",
+    path: `${CAMPAIGN}/turns/{turn_id}`,
+    summary: "See how a turn stands",
+    access: TABLE,
+    answer: shapes.TurnState,
+  },
+  withdrawTurn: {
+    method: "DELETE",
+    path: `${CAMPAIGN}/turns/{turn_id}`,
+    summary: "Withdraw a turn that has not committed",
+    access: PLAYERS,
+    answer: shapes.TurnState,
+  },
+  runCommand: {
+    method: "GET",
+    path: `${CAMPAIGN}/commands/{name}`,
+    summary: "Read status, ledger, projects, timeline or recap, as the table sees it",
+    access: TABLE,
+    query: shapes.CommandQuery,
+    answer: shapes.CommandResult,
+  },
+  listTransactions: {
+    method: "GET",
+    path: `${CAMPAIGN}/transactions`,
+    summary: "Read the log, oldest first",
+    access: TABLE,
+    query: shapes.TransactionsQuery,
+    answer: shapes.Transactions,
+  },
+  streamEvents: {
+    method: "GET",
+    path: `${CAMPAIGN}/events`,
+    summary: "Follow the campaign live",
+    access: TABLE,
+    query: shapes.EventsQuery,
+    answer: "text/event-stream",
+  },
+  saveCheckpoint: {
+    method: "POST",
+    path: `${CAMPAIGN}/checkpoints`,
+    summary: "Mark the head as a checkpoint",
+    access: PLAYERS,
+    answer: shapes.SavedCheckpoint,
+    status: 201,
+  },
+  listCheckpoints: {
+    method: "GET",
+    path: `${CAMPAIGN}/checkpoints`,
+    summary: "List checkpoints, oldest first",
+    access: TABLE,
+    answer: shapes.Checkpoints,
+  },
+  exportCampaign: {
+    method: "POST",
+    path: `${CAMPAIGN}/exports`,
+    summary: "Export a package",
+    access: GM,
+    body: shapes.NewExport,
+    answer: shapes.Exported,
+    job: true,
+  },
+  downloadExport: {
+    method: "GET",
+    path: `${CAMPAIGN}/exports/{export_id}`,
+    summary: "Download a finished export",
+    access: GM,
+    answer: ZIP,
+  },
+  verifyCampaign: {
+    method: "POST",
+    path: `${CAMPAIGN}/verify`,
+    summary: "Check the chain, and replay the log against the rows",
+    access: TABLE,
+    answer: shapes.Verdict,
+    job: true,
+  },
+  getJob: {
+    method: "GET",
+    path: "/v1/jobs/{job_id}",
+    summary: "Poll an import, export or verification: 202 until it ends, then its result or its problem",
+    access: TABLE,
+    answer: z.union([shapes.Imported, shapes.Exported, shapes.Verdict]),
+    job: true,
+  },
+} as const satisfies Record<string, Endpoint>;
+
+export type Endpoints = typeof endpoints;
+
+export type PathParams<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | PathParams<Rest>
+  : never;
+
+export function pathTo<E extends Endpoint>(endpoint: E, params: Record<PathParams<E["path"]>, string>): string {
+  const values: Record<string, string> = params;
+  return endpoint.path.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(values[name] ?? ""));
+}
