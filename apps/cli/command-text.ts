@@ -1,0 +1,45 @@
+/** The five commands, laid out for a terminal. */
+import { field, type Json } from "../../lib/campaign/json.ts";
+import { type Command, LIST_FIELD } from "../../lib/campaign/projections.ts";
+import { plain, table } from "./text.ts";
+
+export function itemsOf(content: Json, key: string): Json[] {
+  const items = field(content, key);
+  return Array.isArray(items) ? items : [];
+}
+
+const heading = (key: string): string => (key === "campaign_time" ? "time" : key.replace("_id", ""));
+
+const fields = (item: Json, keys: string[]): string[] => table(keys.map((key) => [heading(key), field(item, key)]));
+
+function columns(items: Json[], keys: string[]): string[] {
+  if (items.length === 0) return [];
+  const headings = keys.map((key) => heading(key).toUpperCase());
+  return table([headings, ...items.map((item) => keys.map((key) => field(item, key)))]);
+}
+
+/** A heading for each item, with its lines indented under it. */
+function blocks(items: Json[], title: string, body: (item: Json) => string[]): string[] {
+  return items.flatMap((item, index) => [
+    ...(index ? [""] : []),
+    ...table([[field(item, title)]]),
+    ...body(item).map((line) => `  ${line}`),
+  ]);
+}
+
+const PROJECT_FIELDS = ["progress_id", "status", "owner_id", "state", "prerequisites", "blockers", "dependencies"];
+
+const LAYOUTS: Record<Command, (content: Json) => string[]> = {
+  status: (content) => fields(content, ["phase", "campaign_time", "location", "condition", "resources", "notes"]),
+  ledger: (content) =>
+    columns(itemsOf(content, LIST_FIELD.ledger), ["campaign_time", "account", "amount", "unit", "memo"]),
+  projects: (content) => blocks(itemsOf(content, "projects"), "title", (item) => fields(item, PROJECT_FIELDS)),
+  timeline: (content) => columns(itemsOf(content, LIST_FIELD.timeline), ["campaign_time", "summary"]),
+  recap: (content) =>
+    blocks(itemsOf(content, LIST_FIELD.recap), "campaign_time", (item) => plain(field(item, "text")).split("\n")),
+};
+
+export function commandLines(command: Command, content: Json): string[] {
+  const lines = LAYOUTS[command](content);
+  return [...(lines.length ? lines : ["Nothing here yet."]), "", `Head: ${plain(field(content, "state_head"))}`];
+}

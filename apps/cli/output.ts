@@ -1,0 +1,75 @@
+/** Where results go: readable text for a terminal, one JSON object for anything else. */
+import { CommanderError } from "commander";
+import { canonical, type Writable } from "../../lib/campaign/json.ts";
+import { Refusal } from "../../lib/campaign/refusal.ts";
+import { ApiError } from "../../lib/client/errors.ts";
+import { printable } from "./text.ts";
+
+/** What a verb has to say, in both forms. */
+export interface Report {
+  json: { readonly status: string; readonly [key: string]: Writable | undefined };
+  lines: () => string[];
+}
+
+const CLEAR_LINE = "\r\x1b[K";
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+function codeOf(error: unknown): string | undefined {
+  if (error instanceof ApiError) return error.problem.code;
+  return error instanceof Refusal ? error.code : undefined;
+}
+
+function explain(error: unknown): string {
+  if (!(error instanceof CommanderError)) return messageOf(error);
+  return error.code === "commander.help" ? "name a verb: --help lists them" : error.message.replace(/^error: /, "");
+}
+
+/** Sets the exit code and never calls `process.exit`, which would cut off what a slow pipe has not yet taken. */
+export class Output {
+  private readonly readable: boolean;
+  private progressShown = false;
+
+  constructor(json: boolean) {
+    this.readable = process.stdout.isTTY && !json;
+    process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+      // A reader such as `head` may leave early.
+      if (error.code !== "EPIPE") throw error;
+    });
+  }
+
+  /** One line that the next replaces. */
+  progress(text: string): void {
+    if (!this.readable || !process.stderr.isTTY) return;
+    process.stderr.write(`${CLEAR_LINE}${text}…`);
+    this.progressShown = true;
+  }
+
+  /** Shows `doing`, and returns the call options that keep the line up to date while a job runs. */
+  watch(doing: string): { wait?: number; onWait: (status: string) => void } {
+    this.progress(doing);
+    return {
+      wait: this.readable ? 1 : undefined,
+      onWait: (status) => this.progress(`${doing}: ${status.toLowerCase()}`),
+    };
+  }
+
+  report({ json, lines }: Report): void {
+    this.clearProgress();
+    process.stdout.write(`${this.readable ? printable(lines().join("\n")) : canonical(json)}\n`);
+    process.exitCode = json.status === "FAIL" ? 1 : 0;
+  }
+
+  refuse(cause: unknown, operation: string | null): void {
+    this.clearProgress();
+    const error = explain(cause);
+    const code = codeOf(cause);
+    if (this.readable) process.stderr.write(`turnkeeper: ${printable(error)}${code ? ` [${printable(code)}]` : ""}\n`);
+    else process.stdout.write(`${canonical({ status: "FAIL", error, operation, code })}\n`);
+    process.exitCode = 2;
+  }
+
+  private clearProgress(): void {
+    if (this.progressShown) process.stderr.write(CLEAR_LINE);
+  }
+}

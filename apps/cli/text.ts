@@ -1,0 +1,35 @@
+/** Pieces of readable output. */
+import { canonical, isObject, type Json } from "../../lib/campaign/json.ts";
+
+// Control characters could drive the terminal, and direction overrides could reorder what it shows.
+const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+export const printable = (text: string): string => text.replace(UNPRINTABLE, "");
+
+/** Any JSON, as a person would write it in a sentence. */
+export function plain(value: Json | undefined, nested = false): string {
+  if (value === undefined || value === null) return "-";
+  if (typeof value === "string") return value;
+  if (!Array.isArray(value) && !isObject(value)) return canonical(value);
+  const parts = Array.isArray(value)
+    ? value.map((item) => plain(item, true))
+    : Object.entries(value).map(([key, item]) => `${key}: ${plain(item, true)}`);
+  if (parts.length === 0) return "-";
+  return nested ? `(${parts.join(", ")})` : parts.join(", ");
+}
+
+/** Aligned columns. A cell stays on its line, so that nobody's text can pass for another row. */
+export function table(rows: (Json | undefined)[][]): string[] {
+  const cells = rows.map((row) => row.map((cell) => printable(plain(cell)).replace(/[\n\t]+/g, " ")));
+  const widths: number[] = [];
+  for (const row of cells) {
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  }
+  const padded = cells.map((row) => row.map((cell, column) => cell.padEnd(Math.min(widths[column] ?? 0, 40))));
+  return padded.map((row) => row.join("  ").trimEnd());
+}
+
+export const labelled = (label: string, notes: string[]): string[] => notes.map((note) => `${label}: ${note}`);
+
+export const size = (bytes: number): string =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;

@@ -1,0 +1,54 @@
+import type { Json } from "../../../lib/campaign/json.ts";
+import { readJson } from "../../../lib/campaign/shapes.ts";
+import { endpoints } from "../../../lib/client/endpoints.ts";
+import type { TurnResult } from "../../../lib/client/shapes.ts";
+import { type CampaignOptions, connectToCampaign } from "../connect.ts";
+import { readJsonFile } from "../json-file.ts";
+import type { Output, Report } from "../output.ts";
+
+interface TurnOptions extends CampaignOptions {
+  turnId: string;
+  declaration: string;
+  deltaFile?: string;
+  deltaJson?: string;
+  adjudicate?: true;
+  narration?: string;
+  seat?: string;
+  expectedHead?: string;
+  phaseAfter?: string;
+  campaignTimeAfterJson?: string;
+}
+
+async function deltaOf({ adjudicate, deltaFile, deltaJson }: TurnOptions): Promise<Json | undefined> {
+  if (adjudicate) return undefined;
+  if (deltaFile !== undefined) return readJsonFile(deltaFile, "--delta-file");
+  return deltaJson === undefined ? {} : readJson(deltaJson, "--delta-json");
+}
+
+function turnLines(result: TurnResult): string[] {
+  return [
+    result.status === "COMMITTED"
+      ? `Committed turn ${result.turn_id}.`
+      : `Turn ${result.turn_id} was committed earlier; nothing changed.`,
+    ...(result.delta_ignored ? ["The delta differs from the one committed, and was ignored."] : []),
+    ...(result.narration ? ["", result.narration, ""] : []),
+    `Head: ${result.state_head}`,
+  ];
+}
+
+export async function turn(options: TurnOptions, output: Output): Promise<Report> {
+  const time = options.campaignTimeAfterJson;
+  const body = {
+    turn_id: options.turnId,
+    declaration: options.declaration,
+    delta: await deltaOf(options),
+    narration: options.narration,
+    seat: options.seat,
+    expected_head: options.expectedHead,
+    phase_after: options.phaseAfter,
+    campaign_time_after: time === undefined ? undefined : readJson(time, "--campaign-time-after-json"),
+  };
+  const client = await connectToCampaign(options);
+  const result = await client.call(endpoints.playTurn, { id: options.campaign, body, ...output.watch("Playing") });
+  return { json: result, lines: () => turnLines(result) };
+}

@@ -1,0 +1,106 @@
+/** The API as typed calls. It uses only what browsers and Node share. */
+import type * as z from "zod";
+import { canonical, type Writable } from "../campaign/json.ts";
+import { type Endpoint, endpoints, type PathParams, pathTo } from "./endpoints.ts";
+import { ApiError, UnexpectedAnswerError } from "./errors.ts";
+import { TurnState } from "./shapes.ts";
+import {
+  AnyProblem,
+  type Connection,
+  type Exchange,
+  pause,
+  type Reply,
+  readReply,
+  send,
+  wholeReply,
+} from "./transport.ts";
+
+type Params<E extends Endpoint> = Record<PathParams<E["path"]>, string>;
+type Query<E> = E extends { query: infer Shape extends z.ZodType } ? Partial<z.output<Shape>> : never;
+type Body<E> = E extends { body: infer Shape } ? { body: Shape extends z.ZodType ? z.output<Shape> : Blob } : unknown;
+
+interface Options extends Pick<Exchange, "signal" | "onWait"> {
+  query?: Record<string, string | number | undefined>;
+  body?: Writable | Blob;
+  /** Seconds that the server may hold a job's request before the client starts to poll. */
+  wait?: number;
+}
+
+/** The path's parameters by name, beside the query and body that the endpoint declares. */
+export type Input<E extends Endpoint> = Params<E> & Body<E> & Options & { query?: Query<E> };
+
+const FIRST_POLL_MS = 50;
+const SLOWEST_POLL_MS = 1000;
+const UNDER_WAY: readonly TurnState["status"][] = ["QUEUED", "ADJUDICATING", "HELD"];
+const PolledTurn = TurnState.extend({ problem: AnyProblem.optional() });
+
+export class Client {
+  constructor(private readonly connection: Connection) {}
+
+  /** Calls an endpoint that answers in JSON. A job is followed to its end, or until `signal` aborts. */
+  async call<E extends Endpoint & { answer: z.ZodType }>(endpoint: E, input: Input<E>): Promise<z.output<E["answer"]>> {
+    const exchange = exchangeFor(endpoint, pathTo<E>(endpoint, input), input);
+    let reply = await send(this.connection, exchange, wholeReply);
+    if (reply.response.status === 202) reply = await this.follow(reply, exchange, isTurn(endpoint));
+    return readReply<E["answer"]>(endpoint.answer, reply);
+  }
+
+  /** Streams an endpoint's bytes to `save`, which is called afresh if the connection drops on the way. */
+  download<E extends Endpoint & { answer: string }, T>(
+    endpoint: E,
+    input: Input<E>,
+    save: (bytes: ReadableStream<Uint8Array>) => Promise<T>,
+  ): Promise<T> {
+    const exchange = exchangeFor(endpoint, pathTo<E>(endpoint, input), input);
+    return send(this.connection, exchange, (response) => save(response.body ?? new Blob().stream()));
+  }
+
+  private async follow(accepted: Reply, first: Exchange, turn: boolean): Promise<Reply> {
+    const { signal, onWait } = first;
+    const path = locationOf(accepted.response) ?? (first.method === "GET" ? first.path : undefined);
+    if (!path) throw new UnexpectedAnswerError(accepted.response.url, 202, "no Location");
+    for (let ms = FIRST_POLL_MS; ; ms = Math.min(ms * 2, SLOWEST_POLL_MS)) {
+      const reply = await send(this.connection, { method: "GET", path, repeatable: true, signal, onWait }, wholeReply);
+      const status = turn ? turnUnderWay(reply) : reply.response.status === 202 && "WORKING";
+      if (!status) return reply;
+      onWait?.(status);
+      await pause(ms, signal);
+    }
+  }
+}
+
+const isTurn = (endpoint: Endpoint): boolean => endpoint === endpoints.playTurn;
+
+function exchangeFor(endpoint: Endpoint, path: string, { query = {}, body, wait, signal, onWait }: Options): Exchange {
+  const search = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) if (value !== undefined) search.set(name, `${value}`);
+  const headers: Record<string, string> = {};
+  if (endpoint.body) headers["content-type"] = typeof endpoint.body === "string" ? endpoint.body : "application/json";
+  if (wait !== undefined) headers.prefer = `wait=${wait}`;
+  return {
+    method: endpoint.method,
+    path: search.size ? `${path}?${search}` : path,
+    headers,
+    body: body === undefined || body instanceof Blob ? body : canonical(body),
+    // A turn carries its own id, so the server plays it once however often it arrives.
+    repeatable: endpoint.method === "GET" || isTurn(endpoint),
+    signal,
+    onWait,
+  };
+}
+
+/** Only the path is taken, so the token never goes to another host. */
+function locationOf(response: Response): string | undefined {
+  const location = response.headers.get("location");
+  if (location === null) return undefined;
+  const { pathname, search } = new URL(location, response.url);
+  return pathname + search;
+}
+
+/** A turn's status while it has not ended. Throws the problem of one that ended without a commit. */
+function turnUnderWay(reply: Reply): string | false {
+  const { status, problem } = readReply(PolledTurn, reply);
+  if (UNDER_WAY.includes(status)) return status;
+  if (problem) throw new ApiError(problem);
+  return false;
+}

@@ -1,0 +1,34 @@
+import type { Problem } from "./shapes.ts";
+
+/** A newer server may send a code that this client has not heard of. */
+export type ReceivedProblem = Omit<Problem, "code"> & { code: Problem["code"] | (string & {}) };
+
+/** The server said no, at once or when the job ended. */
+export class ApiError extends Error {
+  constructor(readonly problem: ReceivedProblem) {
+    super(problem.detail);
+  }
+}
+
+/** No whole answer came back. The request may still have been carried out. */
+export class UnreachableError extends Error {
+  constructor(url: string, cause: unknown) {
+    super(`cannot reach the server at ${url} (${rootCause(cause)}): check the address, and that it is running`, {
+      cause,
+    });
+  }
+}
+
+/** Something answered, but not as the API does: a proxy's error page, say, or another program on that port. */
+export class UnexpectedAnswerError extends Error {
+  constructor(url: string, status: number, fault: string) {
+    super(`${url} gave an answer that is not Turnkeeper's (HTTP ${status}, ${fault}): check the address`);
+  }
+}
+
+/** Node's fetch says only "fetch failed", and keeps the reason underneath. */
+function rootCause(error: unknown): string {
+  if (error instanceof AggregateError) return rootCause(error.errors[0]);
+  if (!(error instanceof Error)) return String(error);
+  return error.cause ? rootCause(error.cause) : error.message;
+}

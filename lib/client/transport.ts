@@ -1,0 +1,110 @@
+/** One HTTP exchange with a server, tried again where that is safe. */
+import * as z from "zod";
+import { JsonError, parseJson } from "../campaign/json.ts";
+import { describeIssues } from "../campaign/shapes.ts";
+import { ApiError, UnexpectedAnswerError, UnreachableError } from "./errors.ts";
+import { Problem } from "./shapes.ts";
+
+export interface Connection {
+  url: string;
+  token?: string;
+  /** How many times a turn or a GET is sent again. */
+  retries?: number;
+}
+
+export interface Exchange {
+  method: string;
+  path: string;
+  headers?: Record<string, string>;
+  body?: string | Blob;
+  /** Sending it twice does no more than sending it once. */
+  repeatable: boolean;
+  signal?: AbortSignal;
+  /** Told the reason for each wait: a job's status, or RETRYING. */
+  onWait?: (status: string) => void;
+}
+
+export interface Reply {
+  response: Response;
+  text: string;
+}
+
+const DEFAULT_RETRIES = 5;
+const FIRST_BACKOFF_MS = 100;
+const LONGEST_PAUSE_MS = 30_000;
+
+export const AnyProblem = Problem.extend({ code: z.string() });
+
+export function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const abort = () => {
+      clearTimeout(timer);
+      reject(signal?.reason);
+    };
+    const timer = setTimeout(() => {
+      signal?.removeEventListener("abort", abort);
+      resolve();
+    }, ms);
+    signal?.addEventListener("abort", abort, { once: true });
+  });
+}
+
+export function readReply<Shape extends z.ZodType>(shape: Shape, { response, text }: Reply): z.output<Shape> {
+  try {
+    return z.parse(shape, parseJson(text));
+  } catch (error) {
+    if (!(error instanceof JsonError || error instanceof z.core.$ZodError)) throw error;
+    const fault = error instanceof z.ZodError ? describeIssues(error) : "not JSON";
+    throw new UnexpectedAnswerError(response.url, response.status, fault);
+  }
+}
+
+/** How long a busy server asked us to stay away, if it did. */
+function retryAfterMs({ status, headers }: Response): number | undefined {
+  const header = headers.get("retry-after");
+  if ((status !== 429 && status !== 503) || header === null) return undefined;
+  const ms = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return ms <= LONGEST_PAUSE_MS ? ms : undefined;
+}
+
+function requestFor({ url, token }: Connection, { method, path, headers, body, signal }: Exchange): Request {
+  return new Request(url.replace(/\/+$/, "") + path, {
+    method,
+    headers: { ...headers, ...(token && { authorization: `Bearer ${token}` }) },
+    body,
+    signal,
+    // To be able to follow a redirect, Node would keep a whole upload in memory.
+    redirect: "error",
+    window: null,
+  });
+}
+
+/** Sends a request and has `take` read a successful answer, so that a connection lost in the body is retried too. */
+export async function send<T>(
+  connection: Connection,
+  exchange: Exchange,
+  take: (response: Response) => Promise<T>,
+): Promise<T> {
+  const retries = exchange.repeatable ? (connection.retries ?? DEFAULT_RETRIES) : 0;
+  for (let attempt = 0; ; attempt++) {
+    const request = requestFor(connection, exchange);
+    let wait = Math.min(FIRST_BACKOFF_MS * 2 ** attempt, LONGEST_PAUSE_MS);
+    try {
+      const response = await fetch(request);
+      if (response.ok) return await take(response);
+      const reply = await wholeReply(response);
+      const asked = retryAfterMs(response);
+      if (asked === undefined || attempt >= retries) throw new ApiError(readReply(AnyProblem, reply));
+      wait = Math.max(wait, asked);
+    } catch (error) {
+      // Fetch reports every network failure as a TypeError.
+      if (!(error instanceof TypeError)) throw error;
+      if (attempt >= retries) throw new UnreachableError(connection.url, error);
+    }
+    exchange.onWait?.("RETRYING");
+    await pause(wait, exchange.signal);
+  }
+}
+
+export const wholeReply = async (response: Response): Promise<Reply> => ({ response, text: await response.text() });
