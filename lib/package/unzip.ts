@@ -1,5 +1,5 @@
 import { createWriteStream } from "node:fs";
-import { mkdir } from "node:fs/promises";
+import { mkdir, open } from "node:fs/promises";
 import { join } from "node:path";
 import { Transform } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -9,6 +9,7 @@ import { Digest } from "./digest.ts";
 import { PackageError, quoteNames } from "./error.ts";
 import { type Member, type Members, type PackageLimits, selectMembers } from "./members.ts";
 import { checkInflatable, listZip, type ZipListed } from "./zip-listing.ts";
+import { BoundedReader } from "./zip-reader.ts";
 
 const GET_ANOTHER = "Download it again, or zip the package again from its folder.";
 
@@ -17,8 +18,12 @@ const OPEN_OPTIONS = { autoClose: false, decodeStrings: false, validateEntrySize
 
 /** Unpacks to numbered files in `scratchDir`, which the caller removes afterwards, after a refusal too. */
 export async function unzipPackage(zipFile: string, scratchDir: string, limits: PackageLimits): Promise<Members> {
-  const zip = await yauzl.openPromise(zipFile, OPEN_OPTIONS).catch(refuse("The file is not a ZIP, or is truncated"));
+  const handle = await open(zipFile);
   try {
+    const { size } = await handle.stat();
+    const zip = await yauzl
+      .fromRandomAccessReaderPromise(new BoundedReader(zipFile, handle, size), size, OPEN_OPTIONS)
+      .catch(refuse("The file is not a ZIP, or is truncated"));
     const listing = await listZip(zip, limits).catch(refuse("The ZIP's list of members cannot be read"));
     const { kept, warnings } = selectMembers(listing, limits);
     checkInflatable([...kept.values()]);
@@ -30,7 +35,7 @@ export async function unzipPackage(zipFile: string, scratchDir: string, limits: 
     }
     return { files, warnings };
   } finally {
-    zip.close();
+    await handle.close();
   }
 }
 
