@@ -3,6 +3,7 @@ import { CommanderError } from "commander";
 import { canonical, type Writable } from "../../lib/campaign/json.ts";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import { ApiError } from "../../lib/client/errors.ts";
+import { PackageError } from "../../lib/package/error.ts";
 import { printable } from "./text.ts";
 
 /** What a verb has to say, in both forms. */
@@ -17,6 +18,7 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 function codeOf(error: unknown): string | undefined {
   if (error instanceof ApiError) return error.problem.code;
+  if (error instanceof PackageError) return "package_invalid";
   return error instanceof Refusal ? error.code : undefined;
 }
 

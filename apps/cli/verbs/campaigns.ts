@@ -6,10 +6,9 @@ import type { Report } from "../output.ts";
 import { table } from "../text.ts";
 
 export const campaignLines = (done: string, { id, title }: Campaign): string[] => [
-  `${done} "${title}" as campaign ${id}`,
+  `${done} "${title}". To play it, give \`turn\` and the other verbs:`,
   "",
-  "Play a turn:",
-  `  turnkeeper turn --campaign ${id} --turn-id first --declaration "I look around."`,
+  `  --campaign ${id}`,
 ];
 
 export async function create(options: ServerOptions & { title: string; genesisFile?: string }): Promise<Report> {

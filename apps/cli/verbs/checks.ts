@@ -26,7 +26,7 @@ export async function validate(options: CampaignOptions, output: Output): Promis
   if (isPackage(options.campaign)) {
     output.progress("Validating");
     const validation = await (await offline()).validatePackage(options.campaign);
-    return { json: { ...validation }, lines: () => verdictLines(validation) };
+    return { json: validation, lines: () => verdictLines(validation) };
   }
   const { json, lines } = await verify(options, output);
   const manifest = await (await connectToCampaign(options)).call(endpoints.getManifest, { id: options.campaign });
@@ -43,12 +43,12 @@ export async function repair({ campaign }: CampaignOptions, output: Output): Pro
     throw new Error(`there is no package folder at ${campaign} (a hosted campaign's manifest never needs repair)`);
   }
   output.progress("Repairing");
-  const { validation, ...result } = await (await offline()).repairManifest(campaign);
+  const result = await (await offline()).repairManifest(campaign);
   return {
-    json: { ...result, validation: { ...validation } },
+    json: result,
     lines: () => [
       result.manifest_rewritten ? "Rewrote the manifest." : "Left the manifest as it was.",
-      ...verdictLines(validation),
+      ...verdictLines(result.validation),
     ],
   };
 }

@@ -26,7 +26,7 @@ export async function command(options: CommandOptions, output: Output): Promise<
   const name = COMMANDS.find((known) => known === given);
   if (!name) throw new Error(`unknown command ${quote(options.name)}: use /${COMMANDS.join(", /")} or /save`);
 
-  const { cursor, ...result } = isPackage(options.campaign)
+  const result = isPackage(options.campaign)
     ? await (await import("../../../lib/package/offline.ts")).packageCommand(options.campaign, name)
     : await hostedCommand(options, name, output);
   const key = listField(name);
@@ -52,7 +52,8 @@ async function hostedCommand(options: CommandOptions, name: Command, output: Out
     });
   const newest = await read();
   const key = listField(name);
-  if (!key || !isObject(newest.content)) return newest;
+  const result = { ...newest, cursor: undefined };
+  if (!key || !isObject(newest.content)) return result;
 
   const pages: Json[][] = [];
   for (let page = newest; ; page = await read(page.cursor)) {
@@ -61,5 +62,5 @@ async function hostedCommand(options: CommandOptions, name: Command, output: Out
     wanted -= items.length;
     if (!page.cursor || wanted <= 0) break;
   }
-  return { ...newest, content: { ...newest.content, [key]: pages.flat() } };
+  return { ...result, content: { ...newest.content, [key]: pages.flat() } };
 }
