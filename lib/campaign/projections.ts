@@ -1,4 +1,4 @@
-import { byCodePoint, type JsonObject } from "./json.ts";
+import { byCodePoint, canonical, type JsonObject } from "./json.ts";
 import { CLOSED_PROJECT_STATUSES, type Row, type RowOf, type StoryKind } from "./rows.ts";
 
 export const COMMANDS = ["status", "ledger", "projects", "timeline", "recap"] as const;
@@ -52,3 +52,25 @@ export const saveProjection = (stamp: Stamp, lastCheckpointId: string | null): J
   checkpoint_advances_gameplay: false,
   ...stampOf(stamp),
 });
+
+/** Writes a growing list's whole projection as canonical JSON, a row at a time, without holding the rows. */
+export class ListWriter {
+  #separator = "";
+
+  constructor(
+    private readonly kind: StoryKind,
+    private readonly write: (text: string) => void,
+  ) {
+    write(`{"${LIST_FIELD[kind]}":[`);
+  }
+
+  add(row: Row): void {
+    if (row.sealed || row.kind !== this.kind) return;
+    this.write(this.#separator + canonical(storyItem(row)));
+    this.#separator = ",";
+  }
+
+  end(stamp: Stamp): void {
+    this.write(`],${canonical(stampOf(stamp)).slice(1)}`);
+  }
+}

@@ -7,6 +7,7 @@ export const REFUSAL_STATUS = {
   stale_head: 409,
   turn_cancelled: 409,
   already_settled: 409,
+  not_committed: 409,
   too_large: 413,
   invalid_request: 422,
   no_adjudicator: 422,

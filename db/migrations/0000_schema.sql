@@ -1,0 +1,146 @@
+CREATE TABLE "seat" (
+	"campaign_id" uuid NOT NULL,
+	"id" text NOT NULL,
+	"name" text,
+	CONSTRAINT "seat_campaign_id_id_pk" PRIMARY KEY("campaign_id","id")
+);
+--> statement-breakpoint
+CREATE TABLE "token" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"campaign_id" uuid NOT NULL,
+	"hash" text NOT NULL,
+	"role" text NOT NULL,
+	"name" text,
+	"seat" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"revoked_at" timestamp with time zone,
+	CONSTRAINT "token_hash_unique" UNIQUE("hash")
+);
+--> statement-breakpoint
+CREATE TABLE "blob_chunk" (
+	"owner" uuid NOT NULL,
+	"name" text COLLATE "C" NOT NULL,
+	"index" integer NOT NULL,
+	"bytes" "bytea" NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "blob_chunk_owner_name_index_pk" PRIMARY KEY("owner","name","index")
+);
+--> statement-breakpoint
+CREATE TABLE "campaign" (
+	"id" uuid PRIMARY KEY NOT NULL,
+	"title" text NOT NULL,
+	"adjudicator" text,
+	"metadata" text NOT NULL,
+	"manifest_extras" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "campaign_file" (
+	"campaign_id" uuid NOT NULL,
+	"key" text COLLATE "C" NOT NULL,
+	"path" text NOT NULL,
+	"sha256" text NOT NULL,
+	CONSTRAINT "campaign_file_campaign_id_key_pk" PRIMARY KEY("campaign_id","key")
+);
+--> statement-breakpoint
+CREATE TABLE "campaign_head" (
+	"campaign_id" uuid PRIMARY KEY NOT NULL,
+	"seq" bigint NOT NULL,
+	"state_head" text NOT NULL,
+	"transaction_hash" text NOT NULL,
+	"fence" bigint DEFAULT 0 NOT NULL,
+	"next_position" bigint NOT NULL,
+	"event_seq" bigint DEFAULT 0 NOT NULL,
+	"settled_seq" bigint DEFAULT 0 NOT NULL,
+	"updated_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "checkpoint" (
+	"campaign_id" uuid NOT NULL,
+	"position" bigint NOT NULL,
+	"data" text NOT NULL,
+	CONSTRAINT "checkpoint_campaign_id_position_pk" PRIMARY KEY("campaign_id","position")
+);
+--> statement-breakpoint
+CREATE TABLE "event" (
+	"campaign_id" uuid NOT NULL,
+	"seq" bigint NOT NULL,
+	"type" text NOT NULL,
+	"transaction_seq" bigint NOT NULL,
+	"data" text,
+	CONSTRAINT "event_campaign_id_seq_pk" PRIMARY KEY("campaign_id","seq")
+);
+--> statement-breakpoint
+CREATE TABLE "installation" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "state_row" (
+	"campaign_id" uuid NOT NULL,
+	"kind" text COLLATE "C" NOT NULL,
+	"key" text COLLATE "C" NOT NULL,
+	"sealed" boolean NOT NULL,
+	"position" bigint NOT NULL,
+	"data" text NOT NULL,
+	CONSTRAINT "state_row_campaign_id_kind_key_pk" PRIMARY KEY("campaign_id","kind","key")
+);
+--> statement-breakpoint
+CREATE TABLE "story_row" (
+	"campaign_id" uuid NOT NULL,
+	"kind" text COLLATE "C" NOT NULL,
+	"key" text COLLATE "C" NOT NULL,
+	"sealed" boolean NOT NULL,
+	"position" bigint NOT NULL,
+	"data" text NOT NULL,
+	CONSTRAINT "story_row_campaign_id_kind_key_pk" PRIMARY KEY("campaign_id","kind","key")
+);
+--> statement-breakpoint
+CREATE TABLE "transaction_log" (
+	"campaign_id" uuid NOT NULL,
+	"seq" bigint NOT NULL,
+	"turn_key" text COLLATE "C" NOT NULL,
+	"hash" text NOT NULL,
+	"entry" text NOT NULL,
+	"committed_at" text NOT NULL,
+	CONSTRAINT "transaction_log_campaign_id_seq_pk" PRIMARY KEY("campaign_id","seq"),
+	CONSTRAINT "transaction_log_campaign_id_turn_key_unique" UNIQUE("campaign_id","turn_key")
+);
+--> statement-breakpoint
+CREATE TABLE "inbox" (
+	"campaign_id" uuid NOT NULL,
+	"turn_key" text COLLATE "C" NOT NULL,
+	"seq" bigint NOT NULL,
+	"status" text NOT NULL,
+	"request" text,
+	"reason" text,
+	"transaction_seq" bigint,
+	"accepted_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "inbox_campaign_id_turn_key_pk" PRIMARY KEY("campaign_id","turn_key")
+);
+--> statement-breakpoint
+CREATE TABLE "inbox_counter" (
+	"campaign_id" uuid PRIMARY KEY NOT NULL,
+	"last_seq" bigint DEFAULT 0 NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "job" (
+	"id" uuid PRIMARY KEY NOT NULL,
+	"campaign_id" uuid,
+	"task" text NOT NULL,
+	"starts" integer DEFAULT 0 NOT NULL,
+	"result" text,
+	"reason" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"finished_at" timestamp with time zone
+);
+--> statement-breakpoint
+ALTER TABLE "seat" ADD CONSTRAINT "seat_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "token" ADD CONSTRAINT "token_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "token" ADD CONSTRAINT "token_campaign_id_seat_seat_campaign_id_id_fk" FOREIGN KEY ("campaign_id","seat") REFERENCES "public"."seat"("campaign_id","id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "campaign_file" ADD CONSTRAINT "campaign_file_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "checkpoint" ADD CONSTRAINT "checkpoint_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "job" ADD CONSTRAINT "job_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "token_campaign" ON "token" USING btree ("campaign_id");--> statement-breakpoint
+CREATE INDEX "story_row_order" ON "story_row" USING btree ("campaign_id","sealed","kind","position");--> statement-breakpoint
+CREATE INDEX "inbox_waiting" ON "inbox" USING btree ("campaign_id","seq") WHERE "inbox"."status" = 'QUEUED';--> statement-breakpoint
+CREATE INDEX "job_finished" ON "job" USING btree ("finished_at");

@@ -1,0 +1,113 @@
+import { boolean, index, integer, pgTable, primaryKey, text, unique, uuid } from "drizzle-orm/pg-core";
+import { bytes, campaignId, counter, freeText, jsonText, key, time } from "./columns.ts";
+
+/** One row. Its id keeps this database's keys apart from others' on a shared Redis. */
+export const installation = pgTable("installation", { id: uuid("id").primaryKey().defaultRandom() });
+
+export const campaign = pgTable("campaign", {
+  id: uuid("id").primaryKey(),
+  title: freeText("title").notNull(),
+  adjudicator: text("adjudicator"),
+  /** The package's `campaign_metadata` row. */
+  metadata: jsonText("metadata").notNull(),
+  /** Fields of an imported manifest that are not the contract's. */
+  manifestExtras: jsonText("manifest_extras").notNull(),
+  createdAt: time("created_at").notNull().defaultNow(),
+});
+
+/** The one place that says where a campaign stands. The manifest and every projection take their head from it. */
+export const campaignHead = pgTable("campaign_head", {
+  campaignId: campaignId().primaryKey(),
+  seq: counter("seq"),
+  head: text("state_head").notNull(),
+  hash: text("transaction_hash").notNull(),
+  /** Rises with each grant of the lock. A commit under an older fence is refused. */
+  fence: counter("fence").default(0),
+  nextPosition: counter("next_position"),
+  eventSeq: counter("event_seq").default(0),
+  /** No turn at or before this place in the inbox is still waiting. */
+  settledSeq: counter("settled_seq").default(0),
+  updatedAt: time("updated_at").notNull().defaultNow(),
+});
+
+export const transactionLog = pgTable(
+  "transaction_log",
+  {
+    campaignId: campaignId(),
+    seq: counter("seq"),
+    turnKey: key("turn_key").notNull(),
+    hash: text("hash").notNull(),
+    entry: jsonText("entry").notNull(),
+    committedAt: freeText("committed_at").notNull(),
+  },
+  (t) => [primaryKey({ columns: [t.campaignId, t.seq] }), unique().on(t.campaignId, t.turnKey)],
+);
+
+const rowColumns = () => ({
+  campaignId: campaignId(),
+  kind: key("kind").notNull(),
+  key: key("key").notNull(),
+  sealed: boolean("sealed").notNull(),
+  position: counter("position"),
+  data: jsonText("data").notNull(),
+});
+
+/** The ledger, timeline and recap, which only grow. */
+export const storyRow = pgTable("story_row", rowColumns(), (t) => [
+  primaryKey({ columns: [t.campaignId, t.kind, t.key] }),
+  index("story_row_order").on(t.campaignId, t.sealed, t.kind, t.position),
+]);
+
+/** Every other kind of row. These change in place, and a worker holds them all. */
+export const stateRow = pgTable("state_row", rowColumns(), (t) => [
+  primaryKey({ columns: [t.campaignId, t.kind, t.key] }),
+]);
+
+/** The outbox. A commit's event only points at its transaction. */
+export const event = pgTable(
+  "event",
+  {
+    campaignId: campaignId(),
+    seq: counter("seq"),
+    type: text("type").notNull(),
+    transactionSeq: counter("transaction_seq"),
+    data: jsonText("data"),
+  },
+  (t) => [primaryKey({ columns: [t.campaignId, t.seq] })],
+);
+
+export const checkpoint = pgTable(
+  "checkpoint",
+  {
+    campaignId: campaignId().references(() => campaign.id),
+    /** Imported checkpoints count up to zero; later ones take their event's number. */
+    position: counter("position"),
+    data: jsonText("data").notNull(),
+  },
+  (t) => [primaryKey({ columns: [t.campaignId, t.position] })],
+);
+
+/** A package's files, other than its manifest. The bytes are the campaign's blob named by `sha256`. */
+export const campaignFile = pgTable(
+  "campaign_file",
+  {
+    campaignId: campaignId().references(() => campaign.id),
+    key: key("key").notNull(),
+    path: freeText("path").notNull(),
+    sha256: text("sha256").notNull(),
+  },
+  (t) => [primaryKey({ columns: [t.campaignId, t.key] })],
+);
+
+/** Large bytes, in pieces, so that any process can stream them. The owner is a campaign or a job. */
+export const blobChunk = pgTable(
+  "blob_chunk",
+  {
+    owner: uuid("owner").notNull(),
+    name: key("name").notNull(),
+    index: integer("index").notNull(),
+    bytes: bytes("bytes").notNull(),
+    createdAt: time("created_at").notNull().defaultNow(),
+  },
+  (t) => [primaryKey({ columns: [t.owner, t.name, t.index] })],
+);

@@ -1,0 +1,3 @@
+export * from "./access.ts";
+export * from "./campaigns.ts";
+export * from "./work.ts";

@@ -1,0 +1,59 @@
+/** How a turn ended, and what it means to send its id again. */
+import { sameJson } from "./json.ts";
+import { quote, Refusal } from "./refusal.ts";
+import type { Reason } from "./shapes.ts";
+import { receiptOf, type Transaction, transactionId } from "./transaction.ts";
+import type { Turn, TurnStatus } from "./turn.ts";
+
+export function committedOutcome({ entry, hash }: Transaction) {
+  return {
+    status: "COMMITTED" as const,
+    turn_id: entry.turn_id,
+    transaction_id: transactionId(hash),
+    prior_state_head: entry.prior_state_head,
+    state_head: entry.resulting_state_head,
+    transaction_hash: hash,
+    narration: receiptOf(entry)?.narration,
+  };
+}
+
+export type Outcome =
+  ReturnType<typeof committedOutcome> | { status: "REJECTED" | "FAILED" | "CANCELLED"; reason: Reason };
+
+/** A turn_id's latest attempt. `seq` is its place in line. */
+export type Attempt =
+  | { status: "COMMITTED"; seq: number; transaction: Transaction }
+  | { status: Exclude<TurnStatus, "COMMITTED">; seq: number; turn: Turn; reason: Reason | undefined };
+
+/** Undefined while the turn is on its way. */
+export function outcomeOf(attempt: Attempt): Outcome | undefined {
+  if (attempt.status === "COMMITTED") return committedOutcome(attempt.transaction);
+  const { status, reason } = attempt;
+  const ended = status === "REJECTED" || status === "FAILED" || status === "CANCELLED";
+  return ended && reason ? { status, reason } : undefined;
+}
+
+function firstSending(attempt: Attempt): Pick<Turn, "declaration" | "seat" | "delta"> {
+  if (attempt.status !== "COMMITTED") return attempt.turn;
+  const { entry } = attempt.transaction;
+  return { declaration: entry.declaration, seat: receiptOf(entry)?.seat, delta: entry.domain_delta };
+}
+
+export type Resend = { as: "new_attempt" } | { as: "same_turn"; identical: boolean; deltaIgnored: boolean };
+
+export function judgeResend(attempt: Attempt, turn: Turn): Resend {
+  const identical = attempt.status !== "COMMITTED" && sameJson(attempt.turn, turn);
+  // A retry that was already in flight must not bring back a turn that somebody withdrew.
+  if (attempt.status === "CANCELLED" && identical) return { as: "same_turn", identical, deltaIgnored: false };
+  if (attempt.status !== "COMMITTED" && outcomeOf(attempt)) return { as: "new_attempt" };
+  const first = firstSending(attempt);
+  if (first.declaration !== turn.declaration || (first.seat ?? null) !== (turn.seat ?? null)) {
+    const other = first.declaration === turn.declaration ? "seat" : "declaration";
+    throw new Refusal(
+      "turn_id_conflict",
+      `turn_id ${quote(turn.turn_id)} belongs to a turn with another ${other}. Give this turn a new turn_id.`,
+    );
+  }
+  const deltaIgnored = (turn.delta ?? null) !== null && !sameJson(turn.delta ?? null, first.delta ?? null);
+  return { as: "same_turn", identical, deltaIgnored };
+}

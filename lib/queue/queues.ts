@@ -1,0 +1,50 @@
+import { Queue } from "bullmq";
+import type { Redis } from "ioredis";
+import { batched } from "../flow/batch.ts";
+
+export const TURN_QUEUE = "turns";
+export const PACKAGE_QUEUE = "packages";
+
+/** A turn's job only says that the turn is in the inbox. The turn itself never leaves Postgres. */
+export interface TurnJob {
+  campaignId: string;
+  seq: number;
+}
+
+export interface PackageJob {
+  jobId: string;
+}
+
+export interface Queues {
+  enqueueTurn(turn: TurnJob & { turnId: string }): Promise<unknown>;
+  /** Does nothing for a job that is waiting or running already. */
+  enqueuePackageJobs(jobIds: string[]): Promise<unknown>;
+  close(): Promise<unknown>;
+}
+
+export function openQueues(connection: Redis, prefix: string): Queues {
+  const options = {
+    connection,
+    prefix,
+    defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+    streams: { events: { maxLen: 100 } },
+  };
+  // The connection reports its own errors.
+  const turns = new Queue<TurnJob>(TURN_QUEUE, options).on("error", () => {});
+  const packages = new Queue<PackageJob>(PACKAGE_QUEUE, options).on("error", () => {});
+  return {
+    enqueueTurn: batched((arrivals) =>
+      turns.addBulk(
+        arrivals.map(({ campaignId, turnId, seq }) => ({
+          name: "turn",
+          data: { campaignId, seq },
+          // BullMQ ignores an id that it still has, so each attempt at a turn_id needs its own.
+          opts: { jobId: `${campaignId}.${encodeURIComponent(turnId)}.${seq}` },
+        })),
+      ),
+    ),
+    enqueuePackageJobs: (jobIds) =>
+      packages.addBulk(jobIds.map((jobId) => ({ name: "package", data: { jobId }, opts: { jobId } }))),
+    close: () => Promise.all([turns.close(), packages.close()]),
+  };
+}

@@ -1,0 +1,44 @@
+import type { Redis } from "ioredis";
+import { type Log, makeLog } from "../flow/log.ts";
+import { announcer, type Notice } from "../queue/notices.ts";
+import { openQueues, type Queues } from "../queue/queues.ts";
+import { connectRedis, type RedisPlace } from "../queue/redis.ts";
+import { type Database, openDatabase } from "../store/database.ts";
+import { prepareDatabase } from "../store/migrate.ts";
+import type { Limits, Settings } from "./settings.ts";
+
+/** What the API and the worker both stand on. */
+export interface Services {
+  db: Database;
+  databaseUrl: string;
+  redis: Redis;
+  place: RedisPlace;
+  queues: Queues;
+  announce(notice: Notice): Promise<unknown>;
+  limits: Limits;
+  log: Log;
+  close(): Promise<void>;
+}
+
+export async function openServices(settings: Settings, databaseUrl: string, redisUrl: string): Promise<Services> {
+  const log = makeLog(settings.logLevel);
+  const place = { url: redisUrl, prefix: await prepareDatabase(databaseUrl) };
+  const redis = await connectRedis(place, log);
+  const db = openDatabase(databaseUrl);
+  const queues = openQueues(redis, place.prefix);
+  return {
+    db,
+    databaseUrl,
+    redis,
+    place,
+    queues,
+    announce: announcer(redis, place.prefix),
+    limits: settings.limits,
+    log,
+    async close() {
+      await queues.close();
+      redis.disconnect();
+      await db.close();
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import * as z from "zod";
+import { describeIssues } from "../campaign/shapes.ts";
+
+const KiB = 1024;
+const count = (fallback: number, max = Number.MAX_SAFE_INTEGER) =>
+  z.coerce.number("must be a whole number").int("must be a whole number").min(1).max(max).default(fallback);
+
+const Environment = z.object({
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "must start with postgres://")
+    .optional(),
+  REDIS_URL: z
+    .string()
+    .regex(/^(rediss?:\/\/|\/)/, "must start with redis:// or rediss://")
+    .optional(),
+  TURNKEEPER_OPERATOR_TOKEN: z
+    .string()
+    .regex(/^[!-~]+$/, "must be printable ASCII with no spaces")
+    .optional(),
+  TURNKEEPER_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
+  TURNKEEPER_MAX_DECLARATION_BYTES: count(64 * KiB, 16 * KiB * KiB),
+  TURNKEEPER_MAX_DELTA_BYTES: count(KiB * KiB, 16 * KiB * KiB),
+  TURNKEEPER_MAX_DELTA_DEPTH: count(64, 512),
+  TURNKEEPER_MAX_PACKAGE_BYTES: count(2 * KiB * KiB * KiB),
+  TURNKEEPER_MAX_WAITING_TURNS: count(1000),
+});
+
+export type Settings = ReturnType<typeof readSettings>;
+
+export function readSettings(environment: NodeJS.ProcessEnv) {
+  // Compose passes a variable that is not set as an empty one.
+  const given = Object.fromEntries(Object.entries(environment).filter(([, value]) => value !== ""));
+  const { data, error } = Environment.safeParse(given);
+  if (error) throw new Error(describeIssues(error));
+  return {
+    databaseUrl: data.DATABASE_URL,
+    redisUrl: data.REDIS_URL,
+    operatorToken: data.TURNKEEPER_OPERATOR_TOKEN,
+    logLevel: data.TURNKEEPER_LOG_LEVEL,
+    limits: {
+      declarationBytes: data.TURNKEEPER_MAX_DECLARATION_BYTES,
+      deltaBytes: data.TURNKEEPER_MAX_DELTA_BYTES,
+      deltaDepth: data.TURNKEEPER_MAX_DELTA_DEPTH,
+      packageBytes: data.TURNKEEPER_MAX_PACKAGE_BYTES,
+      waitingTurns: data.TURNKEEPER_MAX_WAITING_TURNS,
+    },
+  };
+}
+
+export type Limits = Settings["limits"];

@@ -1,0 +1,73 @@
+import { and, eq, gt, sql } from "drizzle-orm";
+import { campaign, campaignFile, campaignHead } from "../../db/schema/index.ts";
+import { isObject, type JsonObject, parseJson } from "../campaign/json.ts";
+import { type Metadata, MetadataShape } from "../campaign/record.ts";
+import { Refusal } from "../campaign/refusal.ts";
+import type { Tip } from "../campaign/state.ts";
+import { timestamp } from "../campaign/transaction.ts";
+import type { Queries } from "./database.ts";
+
+export interface Campaign {
+  id: string;
+  title: string;
+  adjudicator: string | null;
+  metadata: Metadata;
+  manifestExtras: JsonObject;
+  tip: Tip;
+  eventSeq: number;
+  createdAt: string;
+  updatedAt: string;
+}
+
+/** The same answer for a campaign that is not there and for one that is somebody else's. */
+export const noSuchCampaign = (): Refusal =>
+  new Refusal(
+    "not_found",
+    "There is no campaign with that id for this token. GET /v1/campaigns lists those there are.",
+  );
+
+export async function listCampaigns(
+  db: Queries,
+  { only, after, limit }: { only?: string; after?: string; limit: number },
+): Promise<Campaign[]> {
+  const rows = await db
+    .select()
+    .from(campaign)
+    .innerJoin(campaignHead, eq(campaignHead.campaignId, campaign.id))
+    .where(and(only ? eq(campaign.id, only) : undefined, after ? gt(campaign.id, after) : undefined))
+    .orderBy(campaign.id)
+    .limit(limit);
+  return rows.map(({ campaign: row, campaign_head: { seq, head, hash, eventSeq, updatedAt } }) => {
+    const extras = parseJson(row.manifestExtras);
+    return {
+      ...row,
+      metadata: MetadataShape.parse(parseJson(row.metadata)),
+      manifestExtras: isObject(extras) ? extras : {},
+      tip: { seq, head, hash },
+      eventSeq,
+      createdAt: timestamp(row.createdAt),
+      updatedAt: timestamp(updatedAt),
+    };
+  });
+}
+
+export async function getCampaign(db: Queries, id: string): Promise<Campaign> {
+  const [found] = await listCampaigns(db, { only: id, limit: 1 });
+  if (!found) throw noSuchCampaign();
+  return found;
+}
+
+/** Each campaign's latest event number. A campaign that does not exist is left out. */
+export async function latestEvents(db: Queries, ids: string[]): Promise<Map<string, number>> {
+  const rows = await db
+    .select({ id: campaignHead.campaignId, seq: campaignHead.eventSeq })
+    .from(campaignHead)
+    .where(sql`${campaignHead.campaignId} = ANY(${sql.param(ids)}::uuid[])`);
+  return new Map(rows.map(({ id, seq }) => [id, seq]));
+}
+
+/** Each file's digest, by path. */
+export async function fileDigests(db: Queries, campaignId: string): Promise<Map<string, string>> {
+  const files = await db.select().from(campaignFile).where(eq(campaignFile.campaignId, campaignId));
+  return new Map(files.map(({ path, sha256 }) => [path, sha256]));
+}

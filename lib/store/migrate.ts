@@ -1,0 +1,26 @@
+import { fileURLToPath } from "node:url";
+import { sql } from "drizzle-orm";
+import { drizzle } from "drizzle-orm/node-postgres";
+import { migrate } from "drizzle-orm/node-postgres/migrator";
+import pg from "pg";
+import { installation } from "../../db/schema/index.ts";
+import { hashText } from "../campaign/hash.ts";
+
+// Found by the package's own name, so it is the same folder from the source and from the build.
+const MIGRATIONS = fileURLToPath(new URL("db/migrations", import.meta.resolve("turnkeeper/package.json")));
+
+/** Brings the schema up to date, once however many processes start together. Gives this database's name in Redis. */
+export async function prepareDatabase(url: string): Promise<string> {
+  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
+  await client.connect();
+  try {
+    const db = drizzle(client);
+    await db.execute(sql`SELECT pg_advisory_lock(hashtext('turnkeeper migrations'))`);
+    await migrate(db, { migrationsFolder: MIGRATIONS });
+    const [row] = await db.select({ id: sql<string>`${installation.id} || current_database()` }).from(installation);
+    if (!row) throw new Error("The installation table is empty, so this database was not restored whole.");
+    return `tk-${hashText(row.id).slice(0, 8)}`;
+  } finally {
+    await client.end();
+  }
+}
