@@ -6,7 +6,8 @@ import { afterAll, expect, test } from "vitest";
 import { buildZip } from "../../test/support/zip.ts";
 import { PackageError } from "./error.ts";
 import { listFolder } from "./folder.ts";
-import { DEFAULT_PACKAGE_LIMITS, MANIFEST_NAME, type Members, type PackageLimits } from "./members.ts";
+import { MANIFEST } from "./layout.ts";
+import { DEFAULT_PACKAGE_LIMITS, type Members, type PackageLimits } from "./members.ts";
 import { unzipPackage } from "./unzip.ts";
 
 const top = realpathSync(mkdtempSync(join(tmpdir(), "folder-test-")));
@@ -25,7 +26,7 @@ function folderOf(...names: string[]): string {
 }
 
 test("gives what a ZIP of the folder gives, with the files in place", async () => {
-  const inside = [MANIFEST_NAME, "books/é/a.md", "books/._a.md", ".DS_Store", "checkpoints/1.zip"];
+  const inside = [MANIFEST, "books/é/a.md", "books/._a.md", ".DS_Store", "checkpoints/1.zip"];
   const names = [...inside.map((name) => `game/${name}`), "__MACOSX/game/x", "readme"];
   const dir = folderOf(...names);
   const zip = join(top, "same.zip");
@@ -35,30 +36,30 @@ test("gives what a ZIP of the folder gives, with the files in place", async () =
   const listed = await listFolder(dir, DEFAULT_PACKAGE_LIMITS);
   expect(summary(listed)).toEqual(summary(await unzipPackage(zip, join(top, "scratch"), DEFAULT_PACKAGE_LIMITS)));
   expect([...listed.files.values()].map(({ file }) => file)).toEqual([
-    join(dir, "game", MANIFEST_NAME),
+    join(dir, "game", MANIFEST),
     join(dir, "game/books/é/a.md"),
   ]);
   expect(listed.warnings).toHaveLength(2);
 });
 
 test("the folder itself may be reached through a symlink", async () => {
-  const dir = folderOf(MANIFEST_NAME);
+  const dir = folderOf(MANIFEST);
   symlinkSync(dir, join(top, "current"));
   const { files } = await listFolder(join(top, "current"), DEFAULT_PACKAGE_LIMITS);
-  expect(files.get(MANIFEST_NAME)?.file).toBe(join(dir, MANIFEST_NAME));
+  expect(files.get(MANIFEST)?.file).toBe(join(dir, MANIFEST));
 });
 
 test.each<[string, (dir: string) => unknown, RegExp, Partial<PackageLimits>?]>([
-  ["a linked file", (dir) => symlinkSync(MANIFEST_NAME, join(dir, "link")), /"link" is a symbolic link/],
+  ["a linked file", (dir) => symlinkSync(MANIFEST, join(dir, "link")), /"link" is a symbolic link/],
   ["a linked folder", (dir) => symlinkSync(".", join(dir, "loop")), /"loop" is a symbolic link/],
   ["a pipe", (dir) => execFileSync("mkfifo", [join(dir, "pipe")]), /"pipe" is not a regular file/],
-  ["no manifest", (dir) => rmSync(join(dir, MANIFEST_NAME)), /no CAMPAIGN_MANIFEST.json/],
-  ["two manifests", (dir) => writeFileSync(join(dir, "books", MANIFEST_NAME), ""), /more than one.*"books\/CAMP/],
+  ["no manifest", (dir) => rmSync(join(dir, MANIFEST)), /no CAMPAIGN_MANIFEST.json/],
+  ["two manifests", (dir) => writeFileSync(join(dir, "books", MANIFEST), ""), /more than one.*"books\/CAMP/],
   ["a missing folder", (dir) => rmSync(dir, { recursive: true }), /cannot be read.*ENOENT/],
   ["too many files", () => {}, /too many files/, { maxFiles: 2 }],
   ["too many bytes", () => {}, /too large/, { maxUnpackedBytes: 100 }],
 ])("refuses %s", async (_fault, spoil, cause, limits = {}) => {
-  const dir = folderOf(MANIFEST_NAME, "books/a.md");
+  const dir = folderOf(MANIFEST, "books/a.md");
   spoil(dir);
   const result = listFolder(dir, { ...DEFAULT_PACKAGE_LIMITS, ...limits });
   await expect(result).rejects.toThrow(PackageError);

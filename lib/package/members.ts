@@ -1,4 +1,5 @@
 import { PackageError, quoteNames } from "./error.ts";
+import { MANIFEST } from "./layout.ts";
 
 export interface Member {
   /** Where its bytes are on disk. */
@@ -22,7 +23,6 @@ export interface PackageLimits {
 
 export const DEFAULT_PACKAGE_LIMITS: PackageLimits = { maxUnpackedBytes: 2 * 1024 ** 3, maxFiles: 20_000 };
 
-export const MANIFEST_NAME = "CAMPAIGN_MANIFEST.json";
 export const PACKAGE_FOLDERS = ["books", "checkpoints", "migrations"];
 
 const MAX_PATH_LENGTH = 1024;
@@ -127,18 +127,18 @@ function isJunk(path: string): boolean {
 
 /** The root as a prefix: empty, or ending in a slash. */
 function findRoot(paths: string[]): string {
-  const manifests = [...new Set(paths.filter((path) => `/${path}`.endsWith(`/${MANIFEST_NAME}`)))];
+  const manifests = [...new Set(paths.filter((path) => `/${path}`.endsWith(`/${MANIFEST}`)))];
   const [manifest] = manifests;
   if (manifest === undefined) {
     const found = paths.length > 0 ? `only ${quoteNames(...paths)}` : "and no other file";
-    throw new PackageError(`The package has no ${MANIFEST_NAME}, ${found}. Give the folder that holds it, or its ZIP.`);
+    throw new PackageError(`The package has no ${MANIFEST}, ${found}. Give the folder that holds it, or its ZIP.`);
   }
   if (manifests.length > 1) {
     throw new PackageError(
-      `The package has more than one ${MANIFEST_NAME}: ${quoteNames(...manifests)}. Keep one campaign and remove the rest.`,
+      `The package has more than one ${MANIFEST}: ${quoteNames(...manifests)}. Keep one campaign and remove the rest.`,
     );
   }
-  return manifest.slice(0, -MANIFEST_NAME.length);
+  return manifest.slice(0, -MANIFEST.length);
 }
 
 /** With the separator as the lowest character, a path is followed at once by its twins and its children. */

@@ -6,16 +6,17 @@ import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { buildZip, type OddMember } from "../../test/support/zip.ts";
 import { PackageError } from "./error.ts";
-import { DEFAULT_PACKAGE_LIMITS, MANIFEST_NAME, type Members, type PackageLimits } from "./members.ts";
+import { MANIFEST } from "./layout.ts";
+import { DEFAULT_PACKAGE_LIMITS, type Members, type PackageLimits } from "./members.ts";
 import { unzipPackage } from "./unzip.ts";
 
 const MIB = 1024 ** 2;
 const top = mkdtempSync(join(tmpdir(), "unzip-test-"));
 afterAll(() => rmSync(top, { recursive: true }));
 
-const manifest = { name: MANIFEST_NAME, data: "{}" };
+const manifest = { name: MANIFEST, data: "{}" };
 const book = { name: "books/a.md", data: "Salt and lanterns" };
-const plain = { [MANIFEST_NAME]: "{}", "books/a.md": book.data };
+const plain = { [MANIFEST]: "{}", "books/a.md": book.data };
 const under = (prefix: string) => [manifest, book].map((member) => ({ ...member, name: prefix + member.name }));
 const zipWith = (...members: OddMember[]) => buildZip([manifest, ...members]);
 
@@ -59,7 +60,7 @@ describe("accepts", () => {
     ["UTF-8 without the flag", { name: "café.md" }],
     ["CP437", { name: Buffer.from("caf\x82.md", "latin1") }],
   ])("a name in %s", async (_form, member) => {
-    expect(contents(await unzip(zipWith(member)).result)).toEqual({ [MANIFEST_NAME]: "{}", "café.md": "" });
+    expect(contents(await unzip(zipWith(member)).result)).toEqual({ [MANIFEST]: "{}", "café.md": "" });
   });
 
   test("a small file that compresses a thousandfold, into a numbered file with its digest", async () => {
@@ -74,7 +75,7 @@ describe("accepts", () => {
     const unreadable = { packed: Buffer.from("not deflate"), size: 3000 * MIB };
     const nested = ["checkpoints/1.zip", "checkpoints/2.zip"].map((name) => ({ name, ...unreadable }));
     const members = await unzip(zipWith(...nested, { name: "books/maps.zip" }, { name: "checkpoints/notes" })).result;
-    expect([...members.files.keys()]).toEqual([MANIFEST_NAME, "books/maps.zip", "checkpoints/notes"]);
+    expect([...members.files.keys()]).toEqual([MANIFEST, "books/maps.zip", "checkpoints/notes"]);
     expect(members.warnings).toEqual(['Left out nested checkpoint ZIPs: "checkpoints/1.zip", "checkpoints/2.zip".']);
   });
 

@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { afterAll, afterEach, expect, test, vi } from "vitest";
 import yauzl from "yauzl";
-import { DEFAULT_PACKAGE_LIMITS, MANIFEST_NAME } from "./members.ts";
+import { MANIFEST } from "./layout.ts";
+import { DEFAULT_PACKAGE_LIMITS } from "./members.ts";
 import { unzipPackage } from "./unzip.ts";
 import { writeZip } from "./zip.ts";
 
@@ -19,23 +20,23 @@ const named = (...names: string[]) => new Map(names.map((name) => [name, text(na
 
 test("writes sorted members and the three folders, all dated 1980-01-01", async () => {
   const file = out();
-  await writeZip(named("z", "books/🎲", "books/～", MANIFEST_NAME), file);
+  await writeZip(named("z", "books/🎲", "books/～", MANIFEST), file);
   const names: string[] = [];
   for await (const entry of (await yauzl.openPromise(file)).eachEntry()) {
     names.push(entry.fileName);
     expect(entry.getLastModDate({ timezone: "UTC" }).toISOString()).toBe("1980-01-01T00:00:00.000Z");
   }
-  expect(names).toEqual([MANIFEST_NAME, "books/", "books/～", "books/🎲", "checkpoints/", "migrations/", "z"]);
+  expect(names).toEqual([MANIFEST, "books/", "books/～", "books/🎲", "checkpoints/", "migrations/", "z"]);
 });
 
 test("reports the file's size and digest, and its members read back", async () => {
   const file = out();
-  const result = await writeZip(named(MANIFEST_NAME, "books/é.md").set("empty", text("")), file);
+  const result = await writeZip(named(MANIFEST, "books/é.md").set("empty", text("")), file);
   const bytes = readFileSync(file);
   expect(result).toEqual({ size: bytes.length, sha256: createHash("sha256").update(bytes).digest("hex") });
   const { files } = await unzipPackage(file, `${file}.scratch`, DEFAULT_PACKAGE_LIMITS);
   expect([...files].map(([path, member]) => [path, readFileSync(member.file, "utf8")])).toEqual([
-    [MANIFEST_NAME, MANIFEST_NAME],
+    [MANIFEST, MANIFEST],
     ["books/é.md", "books/é.md"],
     ["empty", ""],
   ]);
@@ -52,7 +53,7 @@ test("the bytes depend on neither time zone nor insertion order", async () => {
 test("a large blank file that we export is not taken for a bomb on import", async () => {
   const file = out();
   const blank = () => Readable.from(Array(65).fill(Buffer.alloc(1024 ** 2)));
-  await writeZip(named(MANIFEST_NAME).set("blank", blank), file);
+  await writeZip(named(MANIFEST).set("blank", blank), file);
   const { files } = await unzipPackage(file, `${file}.scratch`, DEFAULT_PACKAGE_LIMITS);
   expect(files.get("blank")?.size).toBe(65 * 1024 ** 2);
 });
