@@ -52,7 +52,7 @@ export class Client {
     save: (bytes: ReadableStream<Uint8Array>) => Promise<T>,
   ): Promise<T> {
     const exchange = exchangeFor(endpoint, pathTo<E>(endpoint, input), input);
-    return send(this.connection, exchange, (response) => save(response.body ?? new Blob().stream()));
+    return send(this.connection, exchange, (response) => save(response.body ?? new Blob([]).stream()));
   }
 
   private async follow(accepted: Reply, first: Exchange, turn: boolean): Promise<Reply> {

@@ -1,0 +1,81 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { getRequestListener } from "@hono/node-server";
+import { Hono } from "hono";
+import { Refusal } from "../../lib/campaign/refusal.ts";
+import { reasonOf } from "../../lib/campaign/shapes.ts";
+import { hearNotices } from "../../lib/queue/notices.ts";
+import type { Services } from "../../lib/server/services.ts";
+import { isOutage } from "../../lib/store/database.ts";
+import { TurnDesk } from "./desk.ts";
+import { Gate } from "./gate.ts";
+import { problem } from "./responses.ts";
+import { type Env, Router } from "./router.ts";
+import { campaignRoutes } from "./routes/campaigns.ts";
+import { jobRoutes } from "./routes/jobs.ts";
+import { readingRoutes } from "./routes/reading.ts";
+import { serviceRoutes } from "./routes/service.ts";
+import { tokenRoutes } from "./routes/tokens.ts";
+import { turnRoutes } from "./routes/turns.ts";
+import { EventStreams } from "./streams.ts";
+import { Watches } from "./watch.ts";
+
+const DRAIN_MS = 5000;
+
+/** The API role. Any number can share the stores. */
+export async function startApi(services: Services, options: { host: string; port: number; operatorToken: string }) {
+  const { log } = services;
+  const desk = new TurnDesk(services);
+  const streams = new EventStreams(services);
+  const jobs = new Watches<true>();
+  const stopHearing = await hearNotices(services.place, log, (notice) => {
+    if (notice.about === "job") return jobs.tell(notice.jobId, true);
+    if (notice.about === "turn") desk.hear(notice);
+    streams.watches.tell(notice.campaignId, true);
+  });
+
+  const app = new Hono<Env>();
+  const router = new Router(app, new Gate(services.db.queries, options.operatorToken), services.limits);
+  serviceRoutes(router, services);
+  jobRoutes(router, services, jobs);
+  campaignRoutes(router, services);
+  tokenRoutes(router, services);
+  turnRoutes(router, services, desk);
+  readingRoutes(router, services, streams);
+  app.notFound(() => problem({ code: "not_found", detail: "There is no such route. /openapi.json lists them." }));
+  app.onError((error, c) => {
+    if (error instanceof Refusal) return problem(reasonOf(error));
+    log.error({ err: error, method: c.req.method }, "a request failed");
+    return problem(
+      isOutage(error)
+        ? { code: "store_unavailable", detail: "A store is not answering. Send the same request again shortly." }
+        : { code: "internal_error", detail: "The server met a fault of its own, and has logged it." },
+    );
+  });
+
+  const server = createServer(getRequestListener(app.fetch));
+  // Longer than the usual proxy's, so that we never close a connection that it is about to use.
+  server.keepAliveTimeout = 75_000;
+
+  async function stop(): Promise<void> {
+    const closed = new Promise((resolve) => server.close(resolve));
+    desk.watches.close();
+    jobs.close();
+    await streams.close();
+    const draining = setInterval(() => server.closeIdleConnections(), 50);
+    const patience = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+    await closed;
+    clearInterval(draining);
+    clearTimeout(patience);
+    stopHearing();
+  }
+
+  await once(server.listen(options.port, options.host), "listening").catch(async (error) => {
+    await stop();
+    throw new Error(
+      `Cannot listen on ${options.host}:${options.port} (${error.code}). Choose another --port or --host.`,
+    );
+  });
+  const address = server.address();
+  return { port: typeof address === "object" && address ? address.port : options.port, stop };
+}

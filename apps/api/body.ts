@@ -1,0 +1,47 @@
+import type { IncomingMessage } from "node:http";
+import { canonical, type Json } from "../../lib/campaign/json.ts";
+import { Refusal } from "../../lib/campaign/refusal.ts";
+import { readJson } from "../../lib/campaign/shapes.ts";
+import type { Limits } from "../../lib/server/settings.ts";
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+const tooLarge = (what: string, limit: number) =>
+  new Refusal("too_large", `${what} is larger than the limit of ${limit} bytes. Send less at once.`);
+
+/** The body's pieces. Past the limit it throws but leaves the connection open, so that the refusal is heard. */
+export async function* bodyWithin(incoming: IncomingMessage, limit: number): AsyncGenerator<Buffer> {
+  if (Number(incoming.headers["content-length"]) > limit) throw tooLarge("The request", limit);
+  let size = 0;
+  try {
+    for await (const piece of incoming.iterator({ destroyOnReturn: false })) {
+      size += piece.length;
+      if (size > limit) break;
+      yield piece;
+    }
+  } catch {
+    throw new Refusal("invalid_request", "The connection closed before the whole request had arrived.");
+  }
+  if (size > limit) throw tooLarge("The request", limit);
+}
+
+/** No body at all reads as `{}`. */
+export async function readJsonBody(incoming: IncomingMessage, limits: Limits): Promise<Json> {
+  // Room for a declaration, a narration and a delta, each at its limit and written with \u escapes.
+  const limit = 3 * (2 * limits.declarationBytes + limits.deltaBytes) + 65_536;
+  const pieces: Buffer[] = [];
+  for await (const piece of bodyWithin(incoming, limit)) pieces.push(piece);
+  let text: string;
+  try {
+    text = utf8.decode(Buffer.concat(pieces));
+  } catch {
+    throw new Refusal("invalid_request", "The body is not UTF-8. Save it as UTF-8 and send it again.");
+  }
+  return text === "" ? {} : readJson(text, "body", limits.deltaDepth + 1);
+}
+
+/** Text is measured as UTF-8, and anything else as its canonical JSON. */
+export function checkSize(name: string, value: Json | undefined, limit: number): void {
+  if (value === undefined || value === null) return;
+  if (Buffer.byteLength(typeof value === "string" ? value : canonical(value)) > limit) throw tooLarge(name, limit);
+}

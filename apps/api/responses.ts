@@ -1,0 +1,20 @@
+import { canonical, type Writable } from "../../lib/campaign/json.ts";
+import type { Reason } from "../../lib/campaign/shapes.ts";
+import { problemView } from "../../lib/client/views.ts";
+
+export const PRIVATE = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
+
+/** Canonical JSON, because any other writer would turn `40.0` into `40`, and hashes could not be checked. */
+export const json = (value: Writable, status = 200, headers?: Record<string, string>): Response =>
+  new Response(canonical(value), { status, headers: { "content-type": "application/json", ...PRIVATE, ...headers } });
+
+export const accepted = (value: Writable, location: string): Response => json(value, 202, { location });
+
+export function problem(reason: Reason): Response {
+  const document = problemView(reason);
+  return json(document, document.status, {
+    "content-type": "application/problem+json",
+    ...(document.status === 401 && { "www-authenticate": "Bearer" }),
+    ...((document.status === 429 || document.status === 503) && { "retry-after": "1" }),
+  });
+}

@@ -1,0 +1,85 @@
+import type { HttpBindings } from "@hono/node-server";
+import type { Context, Hono } from "hono";
+import type * as z from "zod";
+import type { Writable } from "../../lib/campaign/json.ts";
+import { Refusal } from "../../lib/campaign/refusal.ts";
+import { readShape } from "../../lib/campaign/shapes.ts";
+import type { Endpoint, PathParams } from "../../lib/client/endpoints.ts";
+import type { Role } from "../../lib/client/shapes.ts";
+import type { Limits } from "../../lib/server/settings.ts";
+import { readJsonBody } from "./body.ts";
+import type { Caller, Gate } from "./gate.ts";
+import { json } from "./responses.ts";
+
+export type Env = { Bindings: HttpBindings };
+
+const DEFAULT_WAIT_SECONDS = 30;
+const MAX_WAIT_SECONDS = 300;
+
+/** One request from a caller who has been let in. */
+export class Call<E extends Endpoint> {
+  constructor(
+    readonly c: Context<Env>,
+    readonly caller: Caller,
+    private readonly endpoint: E,
+    private readonly limits: Limits,
+  ) {}
+
+  param(name: PathParams<E["path"]>): string {
+    return this.c.req.param(name) ?? "";
+  }
+
+  query<T>(this: Call<Endpoint & { query: z.ZodType<T> }>): T {
+    return readShape<T>(this.endpoint.query, this.c.req.query());
+  }
+
+  async body<T>(this: Call<Endpoint & { body: z.ZodType<T> }>): Promise<T> {
+    return readShape<T>(this.endpoint.body, await readJsonBody(this.c.env.incoming, this.limits));
+  }
+
+  /** When to stop waiting for a job and answer 202. */
+  deadline(): number {
+    const asked = this.c.req.header("prefer")?.match(/(?:^|[,;])\s*wait\s*=\s*"?(\d+)/i)?.[1];
+    return Date.now() + 1000 * Math.min(Number(asked ?? DEFAULT_WAIT_SECONDS), MAX_WAIT_SECONDS);
+  }
+}
+
+type Answer<E extends Endpoint> = Response | (E["answer"] extends z.ZodType ? z.output<E["answer"]> : never);
+
+/** The only way to add a route, so each one is behind the access that its endpoint declares. */
+export class Router {
+  constructor(
+    private readonly app: Hono<Env>,
+    private readonly gate: Gate,
+    private readonly limits: Limits,
+  ) {}
+
+  open(endpoint: Endpoint & { access: "anyone" }, handle: () => Promise<Writable>): void {
+    this.#add(endpoint, async () => json(await handle()));
+  }
+
+  on<E extends Endpoint & { access: readonly Role[] }>(
+    endpoint: E,
+    handle: (call: Call<E>) => Promise<Answer<E> & (Response | Writable)>,
+  ): void {
+    const allowed: readonly Role[] = endpoint.access;
+    this.#add(endpoint, async (c) => {
+      const caller = await this.gate.identify(c.req.header("authorization"));
+      // The campaign comes before the role, so a stranger cannot tell a campaign from none.
+      const campaignId = c.req.param("id");
+      if (campaignId !== undefined) await this.gate.admit(caller, campaignId);
+      if (!allowed.includes(caller.role)) {
+        throw new Refusal(
+          "forbidden",
+          `This needs the role ${allowed.join(" or ")}, and the token's is ${caller.role}.`,
+        );
+      }
+      const answer: Response | Writable = await handle(new Call(c, caller, endpoint, this.limits));
+      return answer instanceof Response ? answer : json(answer, endpoint.status);
+    });
+  }
+
+  #add({ method, path }: Endpoint, handle: (c: Context<Env>) => Promise<Response>): void {
+    this.app.on(method, path.replace(/\{(\w+)\}/g, ":$1"), handle);
+  }
+}

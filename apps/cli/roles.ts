@@ -1,0 +1,81 @@
+import { isIPv6 } from "node:net";
+import { runningStores, startStores } from "../../infra/stores.ts";
+import { openServices } from "../../lib/server/services.ts";
+import { readSettings, type Settings } from "../../lib/server/settings.ts";
+import { newSecret } from "../../lib/store/tokens.ts";
+import { startApi } from "../api/api.ts";
+import { startWorker } from "../worker/worker.ts";
+import { dataFolder, keptToken, leaveAddress } from "./data-folder.ts";
+
+type Role = "api" | "worker";
+
+const DEFAULT_PORT = "8787";
+
+/** Runs the server's roles until it is told to stop, then stops what it started, last first. */
+export async function runRoles(
+  roles: Role[],
+  options: { port?: string; host?: string; dataDir?: string },
+): Promise<void> {
+  const settings = readSettings(process.env);
+  const { host = "127.0.0.1", port = DEFAULT_PORT } = options;
+  if (!/^\d+$/.test(port) || Number(port) > 65535) throw new Error("--port must be a number from 0 to 65535.");
+  const folder = dataFolder(options.dataDir);
+  // Heard from the start, and every time: npm passes on a Ctrl-C that the terminal has sent us already.
+  const told = new Promise((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
+  });
+  const stops: (() => Promise<unknown>)[] = [];
+  try {
+    const stores = await findStores(roles, settings, folder);
+    if (stores.stop) stops.push(stores.stop);
+    const services = await openServices(settings, stores.databaseUrl, stores.redisUrl);
+    stops.push(services.close);
+    if (roles.includes("worker")) stops.push((await startWorker(services)).stop);
+    if (roles.includes("api")) {
+      const kept = settings.operatorToken ? undefined : keptToken(folder, newSecret);
+      const operatorToken = settings.operatorToken ?? kept?.token ?? "";
+      const api = await startApi(services, { host, port: Number(port), operatorToken });
+      stops.push(api.stop);
+      const url = `http://${reachable(host)}:${api.port}`;
+      // A role run by itself with all its settings given, as in a container, needs no folder.
+      if (kept || roles.length > 1) leaveAddress(folder, url);
+      console.log(`Turnkeeper is listening on ${url}`);
+      if (kept)
+        console.log(
+          kept.isNew ? `Operator token: ${kept.token} (kept in ${kept.file})` : `The operator token is in ${kept.file}`,
+        );
+      if (roles.length > 1) console.log(firstTurn(options.dataDir));
+    } else console.log("Turnkeeper's worker is running");
+    await told;
+  } finally {
+    for (const stop of stops.reverse())
+      await stop().catch((error) => console.error(`While stopping: ${error.message}`));
+  }
+}
+
+/** Only `serve` starts stores. A single role joins those that the environment names, or that a `serve` is running. */
+async function findStores(roles: Role[], { databaseUrl, redisUrl }: Settings, dataDir: string) {
+  if (databaseUrl && redisUrl) return { databaseUrl, redisUrl, stop: undefined };
+  if (roles.length > 1) return startStores({ dataDir, databaseUrl, redisUrl, say: console.log });
+  const running = await runningStores(dataDir);
+  if (!running) throw new Error(`Set DATABASE_URL and REDIS_URL, or first run \`turnkeeper serve\` on ${dataDir}.`);
+  return { databaseUrl: databaseUrl ?? running.databaseUrl, redisUrl: redisUrl ?? running.redisUrl, stop: undefined };
+}
+
+function reachable(host: string): string {
+  if (host === "0.0.0.0" || host === "::") return "127.0.0.1";
+  return isIPv6(host) ? `[${host}]` : host;
+}
+
+function firstTurn(dataDir: string | undefined): string {
+  const turnkeeper = process.env.npm_lifecycle_event === "start" ? "npx turnkeeper" : "turnkeeper";
+  const where = dataDir === undefined ? "" : ` --data-dir '${dataDir.replaceAll("'", "'\\''")}'`;
+  return `
+To play a first turn, in another terminal in this folder (ID is what the first command prints):
+
+  ${turnkeeper} create --title "First night"${where}
+  ${turnkeeper} turn --campaign ID --turn-id 1 --declaration "I light the lamp." --delta-json '{"recap_append": "The lamp is lit."}'${where}
+  ${turnkeeper} command --campaign ID --name /recap${where}
+
+Ctrl-C stops the server.`;
+}

@@ -1,0 +1,68 @@
+import { Worker } from "bullmq";
+import { batched } from "../../lib/flow/batch.ts";
+import { repeat } from "../../lib/flow/repeat.ts";
+import { LOCK_MS, Locks } from "../../lib/queue/locks.ts";
+import { TURN_QUEUE, type TurnJob } from "../../lib/queue/queues.ts";
+import { connectRedis, subscribe } from "../../lib/queue/redis.ts";
+import type { Services } from "../../lib/server/services.ts";
+import { commitChains } from "../../lib/store/commit.ts";
+import { campaignsLeftWaiting, waitingTurns } from "../../lib/store/inbox.ts";
+import { Keeper, type Workshop } from "./keeper.ts";
+
+const SWEEP_MS = 1000;
+/** How long a quiet campaign's lock and state are kept. */
+const WARM_MS = 10_000;
+
+/** Takes turn jobs, and keeps a Keeper for each campaign that has had one lately. Gives a function that stops it. */
+export async function startTurnWorker(services: Services): Promise<() => Promise<void>> {
+  const { db, log, place } = services;
+  const locks = new Locks(services.redis, place.prefix);
+  const shop: Workshop = {
+    services,
+    locks,
+    readLine: batched((asks) => waitingTurns(db, asks)),
+    commit: batched((chains) => commitChains(db, chains)),
+  };
+  const keepers = new Map<string, Keeper>();
+  let stopping = false;
+
+  function ring(campaignId: string, seq?: number): void {
+    if (stopping) return;
+    const keeper = keepers.get(campaignId) ?? new Keeper(campaignId, shop);
+    keepers.set(campaignId, keeper);
+    keeper.ring(seq);
+  }
+
+  async function tendLocks(): Promise<void> {
+    const idleSince = Date.now() - WARM_MS;
+    const idle = [...keepers.values()].filter((keeper) => !keeper.working && keeper.lastWorkedAt < idleSince);
+    for (const { campaignId } of idle) keepers.delete(campaignId);
+    await locks.release(idle.map(({ campaignId }) => campaignId));
+    const held = [...keepers.values()].filter((keeper) => keeper.holdsLock || keeper.working);
+    for (const lost of await locks.renew(held.map(({ campaignId }) => campaignId))) keepers.get(lost)?.forgetClaim();
+  }
+
+  async function sweep(): Promise<void> {
+    for (const campaignId of await campaignsLeftWaiting(db.queries)) ring(campaignId);
+  }
+
+  const stopHearing = await subscribe(place, log, locks.bell, ring);
+  const connection = await connectRedis(place, log, { patient: true });
+  // The job is done once the campaign's keeper knows of the turn. From there on the inbox and the sweep answer for it.
+  const worker = new Worker<TurnJob>(TURN_QUEUE, async ({ data }) => ring(data.campaignId, data.seq), {
+    connection,
+    prefix: place.prefix,
+    concurrency: 32,
+  }).on("error", (error) => log.debug({ err: error }, "turn queue"));
+  const stopTending = repeat(LOCK_MS / 3, tendLocks, (error) => log.debug({ err: error }, "could not renew locks"));
+  const stopSweeping = repeat(SWEEP_MS, sweep, (error) => log.warn({ err: error }, "could not sweep"));
+
+  return async () => {
+    stopping = true;
+    stopHearing();
+    await Promise.all([worker.close(true), stopSweeping(), ...[...keepers.values()].map((keeper) => keeper.stop())]);
+    await stopTending();
+    await locks.release([...keepers.keys()]).catch(() => {});
+    connection.disconnect();
+  };
+}

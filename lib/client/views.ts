@@ -1,0 +1,49 @@
+/** Turns what the server holds into what the API shows. */
+import { hashText } from "../campaign/hash.ts";
+import { stampOf } from "../campaign/projections.ts";
+import type { Checkpoint, Metadata } from "../campaign/record.ts";
+import { REFUSAL_STATUS } from "../campaign/refusal.ts";
+import type { Reason } from "../campaign/shapes.ts";
+import type { Tip } from "../campaign/state.ts";
+import { type Transaction, transactionId } from "../campaign/transaction.ts";
+import type { Campaign, LoggedTransaction, Problem } from "./shapes.ts";
+
+export const campaignView = (campaign: {
+  id: string;
+  title: string;
+  adjudicator: string | null;
+  metadata: Metadata;
+  tip: Tip;
+  createdAt: string;
+}): Campaign => ({
+  id: campaign.id,
+  campaign_id: campaign.metadata.campaign_id,
+  title: campaign.title,
+  adjudicator: campaign.adjudicator,
+  created_at: campaign.createdAt,
+  ...stampOf(campaign.tip),
+});
+
+export const transactionView = ({ seq, hash, entry, committedAt }: Transaction): LoggedTransaction => ({
+  ...entry,
+  seq,
+  transaction_id: transactionId(hash),
+  transaction_hash: hash,
+  declaration_sha256: hashText(entry.declaration),
+  committed_at: committedAt,
+});
+
+export const checkpointView = ({ checkpoint_id, state_head_id, transaction_hash, created_at }: Checkpoint) => ({
+  checkpoint_id,
+  state_head: state_head_id,
+  transaction_hash,
+  created_at,
+});
+
+export const problemView = ({ code, detail }: Reason): Problem => ({
+  type: `urn:turnkeeper:problem:${code}`,
+  title: code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " "),
+  status: REFUSAL_STATUS[code],
+  code,
+  detail,
+});
