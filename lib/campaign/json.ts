@@ -35,7 +35,7 @@ export const toNumber = (value: JsonNumber): number => (typeof value === "number
 
 /** The number as a double, which is written `40.0` even when it is whole. */
 export const asDouble = (value: number): JsonNumber =>
-  Number.isInteger(value) ? new Numeral(doubleText(value)) : value;
+  Math.trunc(value) === value ? new Numeral(doubleText(value)) : value;
 
 function doubleText(value: number): string {
   if (!Number.isFinite(value)) throw new JsonError(`${value} is not a number that JSON can hold`);

@@ -1,0 +1,156 @@
+import { randomUUID } from "node:crypto";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { SEALED_ROWS, unpack } from "./support/package.ts";
+import { follow, importTable, NO_WAIT, newTable } from "./support/play.ts";
+import { eventually, startCluster, startServer } from "./support/server.ts";
+
+let server;
+beforeAll(async () => {
+  server = await startServer();
+});
+afterAll(() => server.stop());
+
+const TABLE = "operator gm player spectator";
+const ONE = "/v1/campaigns/{id}";
+
+// Written out again here, so that a new route or a wider one fails until somebody has decided that it is right.
+const ACCESS = {
+  "GET /healthz": "anyone",
+  "GET /readyz": "anyone",
+  "GET /openapi.json": "anyone",
+  "POST /v1/campaigns": "operator",
+  "POST /v1/campaigns/import": "operator",
+  "GET /v1/campaigns": `${TABLE} stranger`,
+  "GET /v1/jobs/{job_id}": "operator gm",
+  [`GET ${ONE}`]: TABLE,
+  [`GET ${ONE}/manifest`]: TABLE,
+  [`POST ${ONE}/tokens`]: "operator gm",
+  [`GET ${ONE}/tokens`]: "operator gm",
+  [`DELETE ${ONE}/tokens/{token_id}`]: "operator gm",
+  [`POST ${ONE}/turns`]: "operator gm player",
+  [`GET ${ONE}/turns/{turn_id}`]: TABLE,
+  [`DELETE ${ONE}/turns/{turn_id}`]: "operator gm player",
+  [`GET ${ONE}/commands/{name}`]: TABLE,
+  [`GET ${ONE}/transactions`]: TABLE,
+  [`GET ${ONE}/events`]: TABLE,
+  [`POST ${ONE}/checkpoints`]: "operator gm player",
+  [`GET ${ONE}/checkpoints`]: TABLE,
+  [`POST ${ONE}/exports`]: "operator gm",
+  [`GET ${ONE}/exports/{export_id}`]: "operator gm",
+  [`POST ${ONE}/verify`]: TABLE,
+};
+
+test("every route lets in exactly its roles", async () => {
+  const { paths } = (await server.get("/openapi.json")).body;
+  const routes = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => [method.toUpperCase(), path]),
+  );
+  expect(routes.map((route) => route.join(" ")).sort()).toEqual(Object.keys(ACCESS).sort());
+
+  const table = await newTable(server);
+  await table.commit("1");
+  const { export_id } = (await table.post("/exports")).body;
+  const revoked = await table.as("gm");
+  await server.delete(`${table.path}/tokens/${revoked.tokenId}`);
+  const params = {
+    id: table.id,
+    turn_id: "1",
+    name: "status",
+    token_id: revoked.tokenId,
+    export_id,
+    job_id: export_id,
+  };
+  const tokens = {
+    operator: server.token,
+    gm: (await table.as("gm")).api.token,
+    player: (await table.as("player")).api.token,
+    spectator: (await table.as("spectator")).api.token,
+    stranger: (await (await newTable(server)).as("gm")).api.token,
+    revoked: revoked.api.token,
+    guess: "tk_guess",
+    none: "",
+  };
+  for (const [method, path] of routes) {
+    const allowed = ACCESS[`${method} ${path}`];
+    for (const [who, token] of Object.entries(tokens)) {
+      const response = await fetch(server.url + path.replace(/\{(\w+)\}/g, (_, name) => params[name]), {
+        method,
+        headers: token ? { authorization: `Bearer ${token}` } : {},
+      });
+      await response.body.cancel();
+      const seen = [401, 403, 404, 500].includes(response.status) ? response.status : "let in";
+      const hidden = path.includes("{job_id}") || path.includes("{export_id}") ? [403, 404] : [403];
+      let expected = who === "stranger" && path.includes("{") ? [404] : hidden;
+      if (["revoked", "guess", "none"].includes(who)) expected = [401];
+      if (allowed === "anyone" || allowed.split(" ").includes(who)) expected = ["let in"];
+      expect(expected, `${method} ${path} as ${who}`).toContain(seen);
+    }
+  }
+});
+
+test("another group's campaign looks like none, and its exports and tokens are out of reach", async () => {
+  const [theirs, ours] = [await newTable(server), await (await newTable(server)).as("gm")];
+  const { export_id } = (await theirs.post("/exports")).body;
+  const { tokenId } = await theirs.as("player");
+  expect((await ours.api.get(theirs.path)).text).toBe((await ours.api.get(`/v1/campaigns/${randomUUID()}`)).text);
+  expect((await ours.get(`/exports/${export_id}`)).status).toBe(404);
+  expect((await ours.api.delete(`${ours.path}/tokens/${tokenId}`)).status).toBe(404);
+  expect((await ours.api.get("/v1/campaigns")).body.campaigns.map(({ id }) => id)).toEqual([ours.id]);
+  expect((await server.get("/v1/campaigns/not-an-id")).status).toBe(404);
+});
+
+test("a token is kept only as a hash, and a new one can lead to an old seat", async () => {
+  const table = await newTable(server);
+  const player = await table.as("player", { name: "North chair" });
+  expect((await table.as("player", { seat: player.seat })).seat).toBe(player.seat);
+  const stored = JSON.stringify((await server.sql.query("SELECT * FROM token")).rows);
+  expect(stored + (await table.get("/tokens")).text + server.output()).not.toContain(player.api.token);
+  expect((await table.get("/tokens")).body.tokens[0]).toMatchObject({ name: "North chair", seat: player.seat });
+});
+
+test.each(["delta", "narration", "seat", "phase_after", "campaign_time_after"])(
+  "a player may not send %s",
+  async (name) => {
+    const player = await (await newTable(server)).as("player");
+    const refused = await player.post("/turns", {
+      turn_id: "1",
+      declaration: "I win.",
+      [name]: name === "delta" ? {} : "x",
+    });
+    expect(refused.body).toMatchObject({ code: "forbidden", detail: expect.stringContaining(name) });
+  },
+);
+
+test("a player withdraws only their own turn", async () => {
+  const cluster = await startCluster();
+  try {
+    const table = await newTable(await cluster.start("api"));
+    const [one, other] = [await table.as("player"), await table.as("player")];
+    await one.post("/turns", { turn_id: "1", declaration: "I leap." }, NO_WAIT);
+    expect((await other.withdraw("1")).status).toBe(403);
+    expect((await other.post("/turns", { turn_id: "1", declaration: "I leap." })).body.code).toBe("turn_id_conflict");
+    expect((await one.withdraw("1")).body.status).toBe("CANCELLED");
+  } finally {
+    await cluster.stop();
+  }
+});
+
+test("sealed rows reach no command, event, error or log", async () => {
+  const opened = await unpack(await (await newTable(server)).exportZip());
+  await opened.addForeignTurn("elsewhere", {}, SEALED_ROWS);
+  const table = await importTable(server, await opened.zip());
+  const player = await table.as("player");
+  const stream = await follow(player);
+  expect((await table.play("clash", { recap_append: [{ recap_id: "CANARY-ID-9", text: "" }] })).status).toBe(422);
+  await table.commit("1", { recap_append: "All is quiet." });
+  await eventually(() => expect(stream.events).toHaveLength(1));
+  stream.close();
+  const commands = ["status", "ledger", "projects", "timeline", "recap"].map((name) => `/commands/${name}`);
+  const answers = await Promise.all([
+    ...commands.map((path) => table.get(path)),
+    ...[...commands, "/transactions", "/manifest", "/turns/clash"].map((path) => player.get(path)),
+    player.post("/verify"),
+  ]);
+  expect(answers.map(({ status }) => status)).toEqual(answers.map(() => 200));
+  expect(answers.map(({ text }) => text) + stream.text + server.output()).not.toContain("CANARY");
+});
