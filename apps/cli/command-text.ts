@@ -27,16 +27,18 @@ function blocks(items: Json[], title: string, body: (item: Json) => string[]): s
   ]);
 }
 
+const story = (items: Json[], key: string): string[] =>
+  blocks(items, "campaign_time", (item) => plain(field(item, key)).split("\n"));
+
 const PROJECT_FIELDS = ["progress_id", "status", "owner_id", "state", "prerequisites", "blockers", "dependencies"];
 
 const LAYOUTS: Record<Command, (content: Json) => string[]> = {
   status: (content) => fields(content, ["phase", "campaign_time", "location", "condition", "resources", "notes"]),
   ledger: (content) =>
-    columns(itemsOf(content, LIST_FIELD.ledger), ["campaign_time", "account", "amount", "unit", "memo"]),
+    columns(itemsOf(content, LIST_FIELD.ledger), ["account", "amount", "unit", "memo", "campaign_time"]),
   projects: (content) => blocks(itemsOf(content, "projects"), "title", (item) => fields(item, PROJECT_FIELDS)),
-  timeline: (content) => columns(itemsOf(content, LIST_FIELD.timeline), ["campaign_time", "summary"]),
-  recap: (content) =>
-    blocks(itemsOf(content, LIST_FIELD.recap), "campaign_time", (item) => plain(field(item, "text")).split("\n")),
+  timeline: (content) => story(itemsOf(content, LIST_FIELD.timeline), "summary"),
+  recap: (content) => story(itemsOf(content, LIST_FIELD.recap), "text"),
 };
 
 export function commandLines(command: Command, content: Json): string[] {

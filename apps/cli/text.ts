@@ -4,6 +4,9 @@ import { canonical, isObject, type Json } from "../../lib/campaign/json.ts";
 // Control characters could drive the terminal, and direction overrides could reorder what it shows.
 const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 
+// One very long cell runs past its column, rather than widening every row.
+const WIDEST_COLUMN = 60;
+
 export const printable = (text: string): string => text.replace(UNPRINTABLE, "");
 
 /** Any JSON, as a person would write it in a sentence. */
@@ -25,7 +28,9 @@ export function table(rows: (Json | undefined)[][]): string[] {
   for (const row of cells) {
     for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
   }
-  const padded = cells.map((row) => row.map((cell, column) => cell.padEnd(Math.min(widths[column] ?? 0, 40))));
+  const padded = cells.map((row) =>
+    row.map((cell, column) => cell.padEnd(Math.min(widths[column] ?? 0, WIDEST_COLUMN))),
+  );
   return padded.map((row) => row.join("  ").trimEnd());
 }
 
