@@ -481,7 +481,7 @@ describe("on a terminal", () => {
     const memo = "Toll\x1b[2J\x9b\x07\r\nforged row\u202e";
     const id = await newCampaign({ ledger_append: [{ account: "purse", amount: 3, unit: "gp", memo }] });
     const { stdout, stderr } = await run(command(id, "ledger"), TERMINAL);
-    expect(stdout).toMatch(/purse +3\.0 +gp +Toll\[2J forged row\n/);
+    expect(stdout).toMatch(/purse +3\.0 +gp +Toll\[2J forged row {2}\w/);
     expect(stderr).toContain("Reading…");
     expect((await ok(command(id, "ledger", "--json"), TERMINAL)).content.entries[0].memo).toBe(memo);
     const narrated = await run(turn(id, "t", "--narration", "Rain\x1b[2J falls."), TERMINAL);
