@@ -50,19 +50,21 @@ function anyoneCanReach(folder: string): boolean {
   return (mode & 0o001) !== 0 && (folder === dirname(folder) || anyoneCanReach(dirname(folder)));
 }
 
-const copyFolder = (need: Need, source: Source) =>
-  join(cacheFolder(), `${need.conda.replace(/\W+/g, "-")}-${source.name}-${process.arch}`);
+const copyFolder = (name: string, source: Source) => join(cacheFolder(), `${source.name}-${process.arch}-${name}`);
 
 /** A conda environment cannot be moved into place, so a mark tells a finished copy from an interrupted one. */
 const markOf = (copy: string) => join(copy, ".complete");
 
+/** Any copy will do: one fetched as the newest PostgreSQL is asked for by its version from the second start on. */
 export async function findCopy(need: Need, source: Source, account: Account): Promise<Program | undefined> {
-  const copy = copyFolder(need, source);
-  return existsSync(markOf(copy)) ? source.find(need, copy, account) : undefined;
+  let found: Program | undefined;
+  for (const copy of expand(copyFolder("*", source)))
+    if (existsSync(markOf(copy))) found ??= await source.find(need, copy, account);
+  return found;
 }
 
 export async function fetchCopy(need: Need, source: Source, account: Account, say: Say): Promise<Program> {
-  const copy = copyFolder(need, source);
+  const copy = copyFolder(need.copyName, source);
   const scratch = `${copy}.scratch`;
   const remove = (folder: string) => rmSync(folder, { recursive: true, force: true });
   // Whatever root's umask is, the store's account must get through the folders made here.

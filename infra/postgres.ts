@@ -50,6 +50,7 @@ export function postgresNeed(major?: string): Need {
       ...brews.map((brew) => `${brew}/opt/postgresql*/bin`),
       "/Applications/Postgres.app/Contents/Versions/*/bin",
     ],
+    copyName: `postgresql${major ?? ""}`,
     apt: {
       prefix: "postgresql-",
       pattern: new RegExp(`^postgresql-${major ?? "(1[5-9]|[2-9]\\d)"}$`),

@@ -24,6 +24,8 @@ export interface Need {
   accepts(major: number, minor: number): boolean;
   /** Folders off PATH where packages put it. A `*` ends one name. */
   places: string[];
+  /** Names its folder in the cache. */
+  copyName: string;
   apt: { prefix: string; pattern: RegExp; install: string };
   conda: string;
   brew: string;

@@ -25,6 +25,7 @@ export const REDIS_NEED: Need = {
   companions: [],
   accepts: (major, minor) => major > 6 || (major === 6 && minor >= 2),
   places: ["/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin"],
+  copyName: "redis",
   apt: { prefix: "", pattern: /^(redis|valkey)-server$/, install: "redis-server" },
   conda: "valkey-server",
   brew: "valkey",
