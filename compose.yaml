@@ -1,0 +1,93 @@
+# docs/hosting.md says how to make the three secrets that this file needs.
+name: turnkeeper
+
+x-store-urls: &store-urls
+  DATABASE_URL: postgres://turnkeeper:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/turnkeeper
+  REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379
+
+x-role: &role
+  build:
+    context: .
+    dockerfile: infra/Dockerfile
+  init: true
+  restart: unless-stopped
+  stop_grace_period: 30s
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  depends_on:
+    postgres:
+      condition: service_healthy
+    redis:
+      condition: service_healthy
+
+x-health: &health
+  interval: 5s
+  timeout: 5s
+  retries: 5
+  start_period: 60s
+
+services:
+  api:
+    <<: *role
+    command: [api, --host, 0.0.0.0, --port, "8787"]
+    environment:
+      <<: *store-urls
+      TURNKEEPER_OPERATOR_TOKEN: ${TURNKEEPER_OPERATOR_TOKEN:?set it in .env}
+    ports:
+      # Each copy takes a port of its own, so give a range to run several.
+      - ${TURNKEEPER_PUBLISH:-127.0.0.1:8787}:8787
+    healthcheck:
+      <<: *health
+      test: [CMD, node, -e, "fetch('http://127.0.0.1:8787/readyz').then(({ ok }) => process.exit(ok ? 0 : 1))"]
+
+  worker:
+    <<: *role
+    command: [worker]
+    environment: *store-urls
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    stop_grace_period: 60s
+    shm_size: 256m
+    command: >-
+      postgres -c max_connections=200 -c shared_buffers=256MB
+      -c max_wal_size=2GB -c checkpoint_timeout=15min -c jit=off
+    environment:
+      POSTGRES_USER: turnkeeper
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+      POSTGRES_INITDB_ARGS: --encoding=UTF8 --locale=C
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      <<: *health
+      # Over TCP, because the server that sets up a new volume listens only on its socket.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, turnkeeper]
+
+  redis:
+    image: valkey/valkey:8
+    restart: unless-stopped
+    command: [valkey-server, /etc/valkey.conf]
+    configs:
+      - source: redis
+        target: /etc/valkey.conf
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?set it in .env}
+    volumes:
+      - redis:/data
+    healthcheck:
+      <<: *health
+      test: [CMD-SHELL, valkey-cli ping | grep -q PONG]
+
+configs:
+  redis:
+    content: |
+      requirepass ${REDIS_PASSWORD:?set it in .env}
+      maxmemory-policy noeviction
+      appendonly yes
+      appendfsync everysec
+      save ""
+
+volumes:
+  postgres:
+  redis:

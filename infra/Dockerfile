@@ -1,0 +1,21 @@
+# Build from the repository's root: docker build -f infra/Dockerfile .
+
+# The full image has the compiler that better-sqlite3 needs where it has no ready binary.
+FROM node:22-bookworm AS build
+WORKDIR /app
+COPY package.json package-lock.json ./
+RUN npm ci --include=dev --no-audit --no-fund
+COPY . .
+RUN npm run build && npm prune --omit=dev --no-audit --no-fund
+
+FROM node:22-bookworm-slim
+ENV NODE_ENV=production
+WORKDIR /app
+COPY --from=build /app/package.json ./
+COPY --from=build /app/node_modules node_modules
+COPY --from=build /app/db/migrations db/migrations
+COPY --from=build /app/dist dist
+USER node
+EXPOSE 8787
+ENTRYPOINT ["node", "dist/apps/cli/main.js"]
+CMD ["api", "--host", "0.0.0.0", "--port", "8787"]
