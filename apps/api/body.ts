@@ -7,7 +7,10 @@ import type { Limits } from "../../lib/server/settings.ts";
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 const tooLarge = (what: string, limit: number) =>
-  new Refusal("too_large", `${what} is larger than the limit of ${limit} bytes. Send less at once.`);
+  new Refusal(
+    "too_large",
+    `${what} is larger than the limit of ${limit} bytes. Make it smaller, or ask the operator to raise the limit.`,
+  );
 
 /** The body's pieces. Past the limit it throws but leaves the connection open, so that the refusal is heard. */
 export async function* bodyWithin(incoming: IncomingMessage, limit: number): AsyncGenerator<Buffer> {

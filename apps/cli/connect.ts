@@ -19,7 +19,9 @@ export async function connect({ dataDir }: ServerOptions): Promise<Client> {
   if (!url || !token) {
     const local = (await import("./data-folder.ts")).localServer(dataDir);
     url ||= local.url;
-    token ||= local.token;
+    // The local operator's token is never sent to another machine.
+    if (url === local.url || /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?\/?$/i.test(url ?? ""))
+      token ||= local.token;
   }
   if (!url) throw new Error("no server found: start one with `turnkeeper serve`, or give --data-dir or TURNKEEPER_URL");
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {

@@ -95,6 +95,8 @@ export async function startCluster(env = {}) {
   }
 
   const sql = new pg.Pool({ connectionString: stores.databaseUrl });
+  // Dropping the database can reach a connection that is still closing.
+  sql.on("error", () => {});
   const redis = new Redis(stores.redisUrl);
   return {
     ...stores,
