@@ -35,7 +35,22 @@ const ACCESS = {
   [`GET ${ONE}/events`]: TABLE,
   [`POST ${ONE}/checkpoints`]: "operator gm player",
   [`GET ${ONE}/checkpoints`]: TABLE,
-  [`POST ${ONE}/exports`]: "operator gm",
+  [`POST ${ONE}/exports`]: TABLE,
+  [`POST ${ONE}/forks`]: "operator gm",
+  [`GET ${ONE}/seats`]: TABLE,
+  [`PUT ${ONE}/seats/{seat}`]: "operator gm",
+  [`POST ${ONE}/rolls`]: "operator gm player",
+  [`POST ${ONE}/seeds`]: "operator gm player",
+  [`GET ${ONE}/world`]: TABLE,
+  [`GET ${ONE}/why/{row_id}`]: TABLE,
+  [`GET ${ONE}/secrets`]: TABLE,
+  [`GET ${ONE}/turns/{turn_id}/opening`]: "operator gm",
+  [`GET ${ONE}/books`]: TABLE,
+  [`GET ${ONE}/books/{book}`]: TABLE,
+  [`PUT ${ONE}/books/{book}`]: "operator gm",
+  [`DELETE ${ONE}/books/{book}`]: "operator gm",
+  [`GET ${ONE}/primer`]: "operator gm",
+  [`PUT ${ONE}/primer`]: "operator gm",
   [`GET ${ONE}/exports/{export_id}`]: "operator gm",
   [`POST ${ONE}/verify`]: TABLE,
 };
@@ -48,7 +63,8 @@ test("every route lets in exactly its roles", async () => {
   expect(routes.map((route) => route.join(" ")).sort()).toEqual(Object.keys(ACCESS).sort());
 
   const table = await newTable(server);
-  await table.commit("1");
+  await server.call("PUT", `${table.path}/books/map.md`, "North is up.");
+  await table.commit("1", { reveal: ["books/map.md"], seal: [{ sealed_id: "s", scope: "", payload: 1 }] });
   const { export_id } = (await table.post("/exports")).body;
   const revoked = await table.as("gm");
   await server.delete(`${table.path}/tokens/${revoked.tokenId}`);
@@ -56,6 +72,9 @@ test("every route lets in exactly its roles", async () => {
     id: table.id,
     turn_id: "1",
     name: "status",
+    row_id: "status",
+    book: "map.md",
+    seat: "none",
     token_id: revoked.tokenId,
     export_id,
     job_id: export_id,
@@ -73,6 +92,7 @@ test("every route lets in exactly its roles", async () => {
   for (const [method, path] of routes) {
     const allowed = ACCESS[`${method} ${path}`];
     for (const [who, token] of Object.entries(tokens)) {
+      if (path.endsWith("{book}")) await server.call("PUT", `${table.path}/books/map.md`, "North is up.");
       const response = await fetch(server.url + path.replace(/\{(\w+)\}/g, (_, name) => params[name]), {
         method,
         headers: token ? { authorization: `Bearer ${token}` } : {},

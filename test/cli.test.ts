@@ -9,7 +9,7 @@ import { buffer, text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { openPromise } from "yauzl";
-import { COMMANDS } from "../lib/campaign/projections.ts";
+import { COMMANDS } from "../lib/campaign/commands.ts";
 import { Client } from "../lib/client/client.ts";
 import { endpoints } from "../lib/client/endpoints.ts";
 import { CLI, eventually, OPERATOR, startCluster, startServer } from "./support/server.ts";

@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { decide } from "../lib/campaign/decide.ts";
-import { claimCampaign, commitChains } from "../lib/store/commit.ts";
+import { claimCampaign } from "../lib/store/claim.ts";
+import { commitChains } from "../lib/store/commit.ts";
 import { openDatabase } from "../lib/store/database.ts";
 import { parseTurn, waitingTurns } from "../lib/store/inbox.ts";
 import { earn, follow, NO_WAIT, newTable } from "./support/play.ts";
@@ -209,14 +210,13 @@ describe("when workers come and go", () => {
     const table = await newTable(apis[0]);
     const campaignId = table.id;
     async function prepare() {
-      const { fence, state } = await claimCampaign(db.queries, campaignId);
+      const { fence, state, keys } = await claimCampaign(db.queries, campaignId);
       const [{ turns }] = await waitingTurns(db, [{ campaignId, after: 0 }]);
-      const decision = await decide(state, parseTurn(turns[0].request), "2027-01-01T00:00:00+00:00");
+      const decision = await decide({ state, keys }, parseTurn(turns[0].request), "2027-01-01T00:00:00+00:00");
       return {
         campaignId,
         fence,
         from: state.tip,
-        nextPosition: 99,
         settlements: [{ ...turns[0], status: "COMMITTED", decision }],
       };
     }

@@ -9,14 +9,18 @@ import type { Services } from "../../lib/server/services.ts";
 import { isOutage } from "../../lib/store/database.ts";
 import { TurnDesk } from "./desk.ts";
 import { Gate } from "./gate.ts";
+import { Playing } from "./playing.ts";
 import { problem } from "./responses.ts";
 import { type Env, Router } from "./router.ts";
+import { bookRoutes } from "./routes/books.ts";
 import { campaignRoutes } from "./routes/campaigns.ts";
+import { diceRoutes } from "./routes/dice.ts";
 import { jobRoutes } from "./routes/jobs.ts";
 import { readingRoutes } from "./routes/reading.ts";
 import { serviceRoutes } from "./routes/service.ts";
 import { tokenRoutes } from "./routes/tokens.ts";
 import { turnRoutes } from "./routes/turns.ts";
+import { worldRoutes } from "./routes/world.ts";
 import { EventStreams } from "./streams.ts";
 import { Watches } from "./watch.ts";
 
@@ -40,7 +44,11 @@ export async function startApi(services: Services, options: { host: string; port
   jobRoutes(router, services, jobs);
   campaignRoutes(router, services);
   tokenRoutes(router, services);
-  turnRoutes(router, services, desk);
+  const playing = new Playing(services, desk);
+  turnRoutes(router, services, desk, playing);
+  diceRoutes(router, playing);
+  bookRoutes(router, services, playing);
+  worldRoutes(router, services);
   readingRoutes(router, services, streams);
   app.notFound(() => problem({ code: "not_found", detail: "There is no such route. /openapi.json lists them." }));
   app.onError((error, c) => {

@@ -28,15 +28,20 @@ export async function* bodyWithin(incoming: IncomingMessage, limit: number): Asy
   if (size > limit) throw tooLarge("The request", limit);
 }
 
+export async function readBytes(incoming: IncomingMessage, limit: number): Promise<Buffer> {
+  const pieces: Buffer[] = [];
+  for await (const piece of bodyWithin(incoming, limit)) pieces.push(piece);
+  return Buffer.concat(pieces);
+}
+
 /** No body at all reads as `{}`. */
 export async function readJsonBody(incoming: IncomingMessage, limits: Limits): Promise<Json> {
   // Room for a declaration, a narration and a delta, each at its limit and written with \u escapes.
   const limit = 3 * (2 * limits.declarationBytes + limits.deltaBytes) + 65_536;
-  const pieces: Buffer[] = [];
-  for await (const piece of bodyWithin(incoming, limit)) pieces.push(piece);
+  const bytes = await readBytes(incoming, limit);
   let text: string;
   try {
-    text = utf8.decode(Buffer.concat(pieces));
+    text = utf8.decode(bytes);
   } catch {
     throw new Refusal("invalid_request", "The body is not UTF-8. Save it as UTF-8 and send it again.");
   }

@@ -1,4 +1,5 @@
 import { Refusal } from "../../lib/campaign/refusal.ts";
+import type { Viewer } from "../../lib/campaign/view.ts";
 import type { Role } from "../../lib/client/shapes.ts";
 import { batched } from "../../lib/flow/batch.ts";
 import { latestEvents, noSuchCampaign } from "../../lib/store/campaigns.ts";
@@ -10,10 +11,13 @@ export interface Caller {
   /** Null for the operator, who reaches every campaign. */
   campaignId: string | null;
   seat: string | null;
+  character: string | null;
   tokenHash: string;
 }
 
 export const isGm = (caller: Caller): boolean => caller.role === "gm" || caller.role === "operator";
+
+export const viewerOf = (caller: Caller): Viewer => ({ audience: isGm(caller) ? "gm" : "player", seat: caller.seat });
 
 export const isUuid = (id: string): boolean => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(id);
 
@@ -54,10 +58,11 @@ export class Gate {
     if (!secret) throw new Refusal("unauthorized", "Send a token, as the header `Authorization: Bearer TOKEN`.");
     // Only hashes are compared, so how long that takes says nothing of the token.
     const tokenHash = hashSecret(secret);
-    if (tokenHash === this.#operatorHash) return { role: "operator", campaignId: null, seat: null, tokenHash };
+    if (tokenHash === this.#operatorHash)
+      return { role: "operator", campaignId: null, seat: null, character: null, tokenHash };
     const token = await this.#findToken(tokenHash);
     if (!token) throw new Refusal("unauthorized", "This token is unknown or was revoked. Ask the GM for another.");
-    return { role: token.role, campaignId: token.campaignId, seat: token.seat, tokenHash };
+    return { role: token.role, campaignId: token.campaignId, seat: token.seat, character: token.character, tokenHash };
   }
 
   async admit(caller: Caller, campaignId: string): Promise<void> {

@@ -2,7 +2,7 @@ import { canonical, type Writable } from "../../lib/campaign/json.ts";
 import type { Reason } from "../../lib/campaign/shapes.ts";
 import { problemView } from "../../lib/client/views.ts";
 
-export const PRIVATE = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
+const PRIVATE = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
 /** Canonical JSON, because any other writer would turn `40.0` into `40`, and hashes could not be checked. */
 export const json = (value: Writable, status = 200, headers?: Record<string, string>): Response =>
@@ -18,3 +18,9 @@ export function problem(reason: Reason): Response {
     ...((document.status === 429 || document.status === 503) && { "retry-after": "1" }),
   });
 }
+
+/** As an attachment, so that a browser never shows somebody's file as a page of ours. */
+export const download = (bytes: ReadableStream, type: string, headers?: Record<string, string>): Response =>
+  new Response(bytes, {
+    headers: { ...PRIVATE, "content-type": type, "content-disposition": "attachment", ...headers },
+  });

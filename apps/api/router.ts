@@ -25,6 +25,11 @@ export class Call<E extends Endpoint> {
     private readonly limits: Limits,
   ) {}
 
+  /** Empty on a route that is not a campaign's. */
+  get campaignId(): string {
+    return this.c.req.param("id") ?? "";
+  }
+
   param(name: PathParams<E["path"]>): string {
     return this.c.req.param(name) ?? "";
   }

@@ -1,6 +1,8 @@
 /** The five commands, laid out for a terminal. */
+
+import type { Command } from "../../lib/campaign/commands.ts";
 import { field, type Json } from "../../lib/campaign/json.ts";
-import { type Command, LIST_FIELD } from "../../lib/campaign/projections.ts";
+import { LIST_FIELD } from "../../lib/campaign/projections.ts";
 import { plain, table } from "./text.ts";
 
 export function itemsOf(content: Json, key: string): Json[] {
@@ -32,6 +34,20 @@ const story = (items: Json[], key: string): string[] =>
 
 const PROJECT_FIELDS = ["progress_id", "status", "owner_id", "state", "prerequisites", "blockers", "dependencies"];
 
+const sheets = (content: Json, sections: string[]): string[] =>
+  blocks(itemsOf(content, "records"), "name", (record) =>
+    table(
+      sections.flatMap((section) =>
+        itemsOf(record, section).map((value, index) => [
+          index ? "" : section,
+          field(value, "text") ?? field(value, "name"),
+          field(value, "bounds") ?? field(value, "value"),
+          field(value, "provenance"),
+        ]),
+      ),
+    ),
+  );
+
 const LAYOUTS: Record<Command, (content: Json) => string[]> = {
   status: (content) => fields(content, ["phase", "campaign_time", "location", "condition", "resources", "notes"]),
   ledger: (content) =>
@@ -39,6 +55,8 @@ const LAYOUTS: Record<Command, (content: Json) => string[]> = {
   projects: (content) => blocks(itemsOf(content, "projects"), "title", (item) => fields(item, PROJECT_FIELDS)),
   timeline: (content) => story(itemsOf(content, LIST_FIELD.timeline), "summary"),
   recap: (content) => story(itemsOf(content, LIST_FIELD.recap), "text"),
+  sheet: (content) => sheets(content, ["attributes", "conditions", "inventory", "knows"]),
+  inventory: (content) => sheets(content, ["inventory"]),
 };
 
 export function commandLines(command: Command, content: Json): string[] {

@@ -1,17 +1,19 @@
 import { createReadStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { isBook, VERSIONS } from "../../lib/campaign/files.ts";
+import { Keys } from "../../lib/campaign/keys.ts";
+import { BEFORE_GENESIS } from "../../lib/campaign/state.ts";
 import { campaignView } from "../../lib/client/views.ts";
-import { PackageError } from "../../lib/package/error.ts";
+import { adopt } from "../../lib/package/adopt.ts";
 import { DEFAULT_PACKAGE_LIMITS } from "../../lib/package/members.ts";
 import { CampaignPackage } from "../../lib/package/package.ts";
 import { unzipPackage } from "../../lib/package/unzip.ts";
-import { validate } from "../../lib/package/validate.ts";
 import type { Limits } from "../../lib/server/settings.ts";
 import { readBlob } from "../../lib/store/blobs.ts";
 import { getCampaign } from "../../lib/store/campaigns.ts";
 import type { Queries } from "../../lib/store/database.ts";
-import { foundCampaign } from "../../lib/store/founding.ts";
+import { foundCampaign, newKey } from "../../lib/store/founding.ts";
 import { finishJob, type Task, UPLOAD } from "../../lib/store/jobs.ts";
 
 export async function runImport(
@@ -29,25 +31,31 @@ export async function runImport(
   });
   const opened = new CampaignPackage(members);
   try {
-    const { errors, warnings } = validate(opened);
-    if (errors.length > 0) throw new PackageError(`The package is not valid: ${errors.join("; ")}`);
+    const key = newKey();
+    const { warnings, ...adopted } = await adopt(opened, new Keys(key).salt(BEFORE_GENESIS));
     const metadata = opened.metadata();
-    const files = [...(await opened.carriedFiles(scratch))].map(
-      ([path, { file, sha256 }]) => [path, { sha256, read: () => createReadStream(file) }] as const,
+    const carried = [...(await opened.carriedFiles(scratch))];
+    const logged = new Map(
+      adopted.rows.flatMap((row) => (row.kind === "file" ? [[row.id, row.body.sha256] as const] : [])),
     );
-    await finishJob(db, jobId, async (tx) => {
+    const founding = {
+      ...adopted,
       // The campaign takes the job's id, which is new, so an import can never land on another campaign.
-      await foundCampaign(tx, {
-        id: jobId,
-        title: task.title ?? opened.title() ?? metadata.campaign_id,
-        adjudicator: null,
-        metadata,
-        manifestExtras: opened.manifestExtras(),
-        log: opened.log(),
-        rows: opened.rows(),
-        checkpoints: opened.checkpoints(),
-        files: new Map(files),
-      });
+      id: jobId,
+      key,
+      title: task.title ?? opened.ours()?.title ?? metadata.campaign_id,
+      adjudicator: null,
+      metadata,
+      manifestExtras: opened.manifestExtras(),
+      checkpoints: opened.checkpoints(),
+      seats: opened.seats(),
+      files: carried
+        .filter(([path]) => !isBook(path) && !path.startsWith(VERSIONS))
+        .map(([path, { sha256 }]) => ({ path, sha256, loggedAs: logged.get(path) ?? null })),
+      blobs: new Map(carried.map(([, { file, sha256 }]) => [sha256, () => createReadStream(file)])),
+    };
+    await finishJob(db, jobId, async (tx) => {
+      await foundCampaign(tx, founding);
       return { result: { ...campaignView(await getCampaign(tx, jobId)), warnings } };
     });
   } finally {

@@ -1,16 +1,18 @@
-import { idTaken } from "../../lib/campaign/apply.ts";
 import { type Decision, decide } from "../../lib/campaign/decide.ts";
+import type { History } from "../../lib/campaign/history.ts";
 import { committedOutcome } from "../../lib/campaign/outcome.ts";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import { STORY_KINDS } from "../../lib/campaign/rows.ts";
 import { type Reason, reasonOf } from "../../lib/campaign/shapes.ts";
+import { idTaken } from "../../lib/campaign/story.ts";
 import { timestamp, tipOf } from "../../lib/campaign/transaction.ts";
 import type { Locks } from "../../lib/queue/locks.ts";
 import type { Services } from "../../lib/server/services.ts";
-import { type Chain, type Claim, type Committed, claimCampaign, type Settlement } from "../../lib/store/commit.ts";
+import { type Claim, claimCampaign } from "../../lib/store/claim.ts";
+import type { Chain, Committed, Settlement } from "../../lib/store/commit.ts";
 import { isOutage } from "../../lib/store/database.ts";
+import { historyOf } from "../../lib/store/history.ts";
 import { type Line, parseTurn, type WaitingTurn } from "../../lib/store/inbox.ts";
-import { findStoryRows } from "../../lib/store/rows.ts";
 
 /** What all of one worker's keepers share. `readLine` and `commit` are batched across campaigns. */
 export interface Workshop {
@@ -18,6 +20,7 @@ export interface Workshop {
   locks: Locks;
   readLine(ask: { campaignId: string; after: number }): Promise<Line>;
   commit(chain: Chain): Promise<Committed>;
+  knownPublic(campaignId: string): History["knownPublic"];
 }
 
 const FAULT: Reason = {
@@ -25,17 +28,19 @@ const FAULT: Reason = {
   detail: "The server could not commit this turn, and nothing was changed. It is safe to send it again.",
 };
 
-/** After the database refuses a chain: its turns go one at a time, and one that keeps being refused fails. */
-interface Suspicion {
-  throughSeq: number;
-  refusals: number;
+const MAX_STRIKES = 3;
+
+class NotCommitted extends Error {
+  constructor(readonly failure: Exclude<Committed, "done">) {
+    super("a chain of turns was not committed");
+  }
 }
-const MAX_REFUSALS = 3;
 
 /** Plays one campaign's turns in inbox order, keeping its lock and its state from one turn to the next. */
 export class Keeper {
   #claim: Claim | undefined;
-  #suspicion: Suspicion | undefined;
+  /** After the database refuses a chain, its turns go one at a time, and one that keeps being refused fails. */
+  #suspicion: { throughSeq: number; strikes: number } | undefined;
   #rung = false;
   #stopped = false;
   /** Set while there is work under way. It never rejects. */
@@ -94,47 +99,53 @@ export class Keeper {
     if (!first) return;
     if (this.#suspicion && first.seq > this.#suspicion.throughSeq) this.#suspicion = undefined;
     this.#rung ||= more || this.#suspicion !== undefined;
-
-    const from = claim.state.tip;
-    const settlements: Settlement[] = [];
-    for (const turn of this.#suspicion ? [first] : turns) {
-      settlements.push(await this.#settle(claim, turn));
-      claim.settledSeq = turn.seq;
+    try {
+      await this.#play(claim, this.#suspicion ? [first] : turns);
+    } catch (error) {
+      if (!(error instanceof NotCommitted)) throw error;
+      this.#recover(error.failure, claim.settledSeq);
     }
-    const { nextPosition } = claim.state;
-    const committed = await shop.commit({ campaignId, fence: claim.fence, from, nextPosition, settlements });
-    if (committed === "done") this.#tell(settlements);
-    else this.#recover(committed, claim.settledSeq);
   }
 
-  /** Decides a turn and moves the warm state on, ahead of the commit. If that fails, the state is read afresh. */
-  async #settle({ state }: Claim, { seq, turnKey, request }: WaitingTurn): Promise<Settlement> {
-    if (this.#suspicion && this.#suspicion.refusals >= MAX_REFUSALS)
-      return { seq, turnKey, status: "FAILED", reason: FAULT };
+  /** Decides each turn on the state that the last one left, ahead of the commit. If that fails, the state is read afresh. */
+  async #play(claim: Claim, turns: WaitingTurn[]): Promise<void> {
+    const { campaignId, shop } = this;
+    const decided: Settlement[] = [];
+    let from = claim.state.tip;
+    const commit = async () => {
+      const settlements = decided.splice(0);
+      if (settlements.length === 0) return;
+      const committed = await shop.commit({ campaignId, fence: claim.fence, from, settlements });
+      if (committed !== "done") throw new NotCommitted(committed);
+      from = claim.state.tip;
+      this.#tell(settlements);
+    };
+    // A turn that looks at the past must find the turns before it there.
+    const history = historyOf(shop.services.db.queries, campaignId, shop.knownPublic(campaignId), commit);
+    for (const turn of turns) {
+      decided.push(await this.#settle(claim, history, turn));
+      claim.settledSeq = turn.seq;
+    }
+    await commit();
+  }
+
+  async #settle(claim: Claim, history: History, { seq, turnKey, request }: WaitingTurn): Promise<Settlement> {
+    if (this.#suspicion?.strikes === MAX_STRIKES) return { seq, turnKey, status: "FAILED", reason: FAULT };
     try {
-      const decision = decide(state, parseTurn(request), timestamp(new Date()));
-      if (this.#suspicion) await this.#checkIdsAreFree(decision);
-      state.advance(tipOf(decision.transaction), decision.changes);
+      const decision = await decide({ ...claim, history }, parseTurn(request), timestamp(new Date()));
+      if (this.#suspicion) await checkIdsAreFree(decision, history);
+      claim.state.advance(tipOf(decision.transaction), decision.changes);
       return { seq, turnKey, status: "COMMITTED", decision };
     } catch (error) {
       if (error instanceof Refusal) return { seq, turnKey, status: "REJECTED", reason: reasonOf(error) };
-      if (isOutage(error)) throw error;
+      if (error instanceof NotCommitted || isOutage(error)) throw error;
       this.shop.services.log.error({ err: error, campaign: this.campaignId, seq }, "could not decide a turn");
       return { seq, turnKey, status: "FAILED", reason: FAULT };
     }
   }
 
-  /** The primary key catches a story row's id that is taken. Asking first would cost every turn a query. */
-  async #checkIdsAreFree({ changes }: Decision): Promise<void> {
-    for (const kind of STORY_KINDS) {
-      const ids = changes.filter((change) => change.kind === kind && !change.before).map(({ id }) => id);
-      const [taken] = await findStoryRows(this.shop.services.db.queries, this.campaignId, kind, ids);
-      if (taken) throw idTaken(kind, taken.id);
-    }
-  }
-
   #tell(settlements: Settlement[]): void {
-    if (this.#suspicion) this.#suspicion.refusals = 0;
+    if (this.#suspicion) this.#suspicion.strikes = 0;
     for (const turn of settlements) {
       const { seq, turnKey, status } = turn;
       const outcome =
@@ -143,16 +154,26 @@ export class Keeper {
     }
   }
 
-  #recover(failure: Exclude<Committed, "done">, throughSeq: number): void {
+  #recover(failure: NotCommitted["failure"], throughSeq: number): void {
     this.forgetClaim();
     if (failure !== "overtaken") {
-      const suspicion = this.#suspicion ?? { throughSeq, refusals: -1 };
-      // Even the record of a failure was refused, so trying again at once would only spin.
-      if (isOutage(failure.error) || suspicion.refusals >= MAX_REFUSALS) throw failure.error;
-      this.#suspicion = { ...suspicion, refusals: suspicion.refusals + 1 };
-      if (suspicion.refusals >= 0)
+      // If even the record of a failure was refused, trying again at once would only spin.
+      if (isOutage(failure.error) || this.#suspicion?.strikes === MAX_STRIKES) throw failure.error;
+      if (this.#suspicion) {
+        this.#suspicion.strikes++;
         this.shop.services.log.error({ err: failure.error, campaign: this.campaignId }, "a commit was refused");
+      }
+      this.#suspicion ??= { throughSeq, strikes: 0 };
     }
     this.#rung = true;
+  }
+}
+
+/** The primary key catches a story row's id that is taken. Asking first would cost every turn a query. */
+async function checkIdsAreFree({ changes }: Decision, history: History): Promise<void> {
+  for (const kind of STORY_KINDS) {
+    const ids = changes.filter((change) => change.kind === kind && !change.before).map(({ id }) => id);
+    const [taken] = await history.storyRows(kind, ids);
+    if (taken) throw idTaken(kind, taken.id);
   }
 }

@@ -1,6 +1,9 @@
 /** The child process that runs package jobs. BullMQ calls the default export. */
+
 import { setPriority } from "node:os";
 import type { SandboxedJob } from "bullmq";
+import { Refusal } from "../../lib/campaign/refusal.ts";
+import { reasonOf } from "../../lib/campaign/shapes.ts";
 import { makeLog } from "../../lib/flow/log.ts";
 import { PackageError } from "../../lib/package/error.ts";
 import { withScratch } from "../../lib/package/scratch.ts";
@@ -9,6 +12,7 @@ import { readSettings } from "../../lib/server/settings.ts";
 import { isOutage, openDatabase } from "../../lib/store/database.ts";
 import { finishJob, type Job, startJob } from "../../lib/store/jobs.ts";
 import { runExport } from "./export.ts";
+import { runFork } from "./fork.ts";
 import { runImport } from "./import.ts";
 import { runVerify } from "./verify.ts";
 
@@ -26,6 +30,7 @@ process.on("disconnect", () => process.exit());
 
 function run({ id, task }: Job): Promise<void> {
   if (task.kind === "verify") return runVerify(db, id, task);
+  if (task.kind === "fork") return runFork(db, id, task);
   return withScratch((scratch) =>
     task.kind === "import" ? runImport(db, id, task, scratch, settings.limits) : runExport(db, id, task, scratch),
   );
@@ -37,9 +42,12 @@ export default async function runJob({ data: { jobId } }: SandboxedJob<PackageJo
     if (job && job.starts > MAX_STARTS) throw new Error(`the job broke off ${MAX_STARTS} times`);
     if (job) await run(job);
   } catch (error) {
-    if (!(error instanceof PackageError)) log.error({ err: error, job: jobId }, "a package job failed");
-    if (isOutage(error) && !(error instanceof PackageError)) return;
-    const reason = error instanceof PackageError ? { code: "package_invalid" as const, detail: error.message } : FAULT;
-    await finishJob(db, jobId, async () => ({ reason }));
+    const refusal = error instanceof PackageError ? new Refusal("package_invalid", error.message) : error;
+    if (!(refusal instanceof Refusal)) {
+      log.error({ err: error, job: jobId }, "a package job failed");
+      // The sweep starts it again.
+      if (isOutage(error)) return;
+    }
+    await finishJob(db, jobId, async () => ({ reason: refusal instanceof Refusal ? reasonOf(refusal) : FAULT }));
   }
 }

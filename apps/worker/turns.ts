@@ -12,16 +12,25 @@ import { Keeper, type Workshop } from "./keeper.ts";
 const SWEEP_MS = 1000;
 /** How long a quiet campaign's lock and state are kept. */
 const WARM_MS = 10_000;
+const MAX_KNOWN_PHRASES = 100_000;
 
 /** Takes turn jobs, and keeps a Keeper for each campaign that has had one lately. Gives a function that stops it. */
 export async function startTurnWorker(services: Services): Promise<() => Promise<void>> {
   const { db, log, place } = services;
   const locks = new Locks(services.redis, place.prefix);
+  const knownPublic = new Set<string>();
   const shop: Workshop = {
     services,
     locks,
     readLine: batched((asks) => waitingTurns(db, asks)),
     commit: batched((chains) => commitChains(db, chains)),
+    knownPublic: (campaignId) => ({
+      has: (key) => knownPublic.has(campaignId + key),
+      add(key) {
+        if (knownPublic.size === MAX_KNOWN_PHRASES) knownPublic.clear();
+        knownPublic.add(campaignId + key);
+      },
+    }),
   };
   const keepers = new Map<string, Keeper>();
   let stopping = false;

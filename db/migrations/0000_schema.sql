@@ -2,7 +2,9 @@ CREATE TABLE "seat" (
 	"campaign_id" uuid NOT NULL,
 	"id" text NOT NULL,
 	"name" text,
-	CONSTRAINT "seat_campaign_id_id_pk" PRIMARY KEY("campaign_id","id")
+	"character" text,
+	CONSTRAINT "seat_campaign_id_id_pk" PRIMARY KEY("campaign_id","id"),
+	CONSTRAINT "seat_campaign_id_character_unique" UNIQUE("campaign_id","character")
 );
 --> statement-breakpoint
 CREATE TABLE "token" (
@@ -32,6 +34,9 @@ CREATE TABLE "campaign" (
 	"adjudicator" text,
 	"metadata" text NOT NULL,
 	"manifest_extras" text NOT NULL,
+	"key" text NOT NULL,
+	"base" text NOT NULL,
+	"snapshot_seal" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
@@ -40,6 +45,7 @@ CREATE TABLE "campaign_file" (
 	"key" text COLLATE "C" NOT NULL,
 	"path" text NOT NULL,
 	"sha256" text NOT NULL,
+	"logged_as" text,
 	CONSTRAINT "campaign_file_campaign_id_key_pk" PRIMARY KEY("campaign_id","key")
 );
 --> statement-breakpoint
@@ -49,7 +55,6 @@ CREATE TABLE "campaign_head" (
 	"state_head" text NOT NULL,
 	"transaction_hash" text NOT NULL,
 	"fence" bigint DEFAULT 0 NOT NULL,
-	"next_position" bigint NOT NULL,
 	"event_seq" bigint DEFAULT 0 NOT NULL,
 	"settled_seq" bigint DEFAULT 0 NOT NULL,
 	"updated_at" timestamp with time zone DEFAULT now() NOT NULL
@@ -73,6 +78,16 @@ CREATE TABLE "event" (
 --> statement-breakpoint
 CREATE TABLE "installation" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "snapshot_row" (
+	"campaign_id" uuid NOT NULL,
+	"kind" text COLLATE "C" NOT NULL,
+	"key" text COLLATE "C" NOT NULL,
+	"sealed" boolean NOT NULL,
+	"position" bigint NOT NULL,
+	"data" text NOT NULL,
+	CONSTRAINT "snapshot_row_campaign_id_position_pk" PRIMARY KEY("campaign_id","position")
 );
 --> statement-breakpoint
 CREATE TABLE "state_row" (
@@ -102,6 +117,9 @@ CREATE TABLE "transaction_log" (
 	"hash" text NOT NULL,
 	"entry" text NOT NULL,
 	"committed_at" text NOT NULL,
+	"opening" text,
+	"reversal" text,
+	"holds" text,
 	CONSTRAINT "transaction_log_campaign_id_seq_pk" PRIMARY KEY("campaign_id","seq"),
 	CONSTRAINT "transaction_log_campaign_id_turn_key_unique" UNIQUE("campaign_id","turn_key")
 );

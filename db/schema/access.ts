@@ -1,4 +1,4 @@
-import { foreignKey, index, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
+import { foreignKey, index, pgTable, primaryKey, text, unique, uuid } from "drizzle-orm/pg-core";
 import { campaign } from "./campaigns.ts";
 import { campaignId, freeText, time } from "./columns.ts";
 
@@ -9,8 +9,9 @@ export const seat = pgTable(
     campaignId: campaignId().references(() => campaign.id),
     id: freeText("id").notNull(),
     name: freeText("name"),
+    character: freeText("character"),
   },
-  (t) => [primaryKey({ columns: [t.campaignId, t.id] })],
+  (t) => [primaryKey({ columns: [t.campaignId, t.id] }), unique().on(t.campaignId, t.character)],
 );
 
 export const token = pgTable(

@@ -12,6 +12,11 @@ export const campaign = pgTable("campaign", {
   metadata: jsonText("metadata").notNull(),
   /** Fields of an imported manifest that are not the contract's. */
   manifestExtras: jsonText("manifest_extras").notNull(),
+  /** The random key behind salts and dice seeds. It never leaves the server. */
+  key: text("key").notNull(),
+  base: jsonText("base").notNull(),
+  /** What the first transaction after an import's snapshot commits to. */
+  snapshotSeal: jsonText("snapshot_seal"),
   createdAt: time("created_at").notNull().defaultNow(),
 });
 
@@ -23,7 +28,6 @@ export const campaignHead = pgTable("campaign_head", {
   hash: text("transaction_hash").notNull(),
   /** Rises with each grant of the lock. A commit under an older fence is refused. */
   fence: counter("fence").default(0),
-  nextPosition: counter("next_position"),
   eventSeq: counter("event_seq").default(0),
   /** No turn at or before this place in the inbox is still waiting. */
   settledSeq: counter("settled_seq").default(0),
@@ -39,6 +43,10 @@ export const transactionLog = pgTable(
     hash: text("hash").notNull(),
     entry: jsonText("entry").notNull(),
     committedAt: freeText("committed_at").notNull(),
+    // These three are not part of the log that players see.
+    opening: jsonText("opening"),
+    reversal: jsonText("reversal"),
+    holds: jsonText("holds"),
   },
   (t) => [primaryKey({ columns: [t.campaignId, t.seq] }), unique().on(t.campaignId, t.turnKey)],
 );
@@ -61,6 +69,11 @@ export const storyRow = pgTable("story_row", rowColumns(), (t) => [
 /** Every other kind of row. These change in place, and a worker holds them all. */
 export const stateRow = pgTable("state_row", rowColumns(), (t) => [
   primaryKey({ columns: [t.campaignId, t.kind, t.key] }),
+]);
+
+/** The rows as an import found them, which is where replay starts when the log before is another engine's. */
+export const snapshotRow = pgTable("snapshot_row", rowColumns(), (t) => [
+  primaryKey({ columns: [t.campaignId, t.position] }),
 ]);
 
 /** The outbox. A commit's event only points at its transaction. */
@@ -87,7 +100,7 @@ export const checkpoint = pgTable(
   (t) => [primaryKey({ columns: [t.campaignId, t.position] })],
 );
 
-/** A package's files, other than its manifest. The bytes are the campaign's blob named by `sha256`. */
+/** The files that a campaign was founded with, but for books, which are rows. The bytes are the campaign's blob named by `sha256`. */
 export const campaignFile = pgTable(
   "campaign_file",
   {
@@ -95,6 +108,7 @@ export const campaignFile = pgTable(
     key: key("key").notNull(),
     path: freeText("path").notNull(),
     sha256: text("sha256").notNull(),
+    loggedAs: text("logged_as"),
   },
   (t) => [primaryKey({ columns: [t.campaignId, t.key] })],
 );

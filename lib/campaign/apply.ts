@@ -1,16 +1,25 @@
-import type { Delta, ProjectUpdate } from "./delta.ts";
-import { Draft } from "./draft.ts";
-import { asDouble, type Json, sameJson, toNumber } from "./json.ts";
+import type { Delta, Part, SealedDelta } from "./delta.ts";
+import { Draft, type NewRow } from "./draft.ts";
+import { isObject, type Json, sameJson } from "./json.ts";
+import { settleBalances } from "./ledger.ts";
+import type { Receipt, Restored } from "./receipt.ts";
 import { quote, Refusal } from "./refusal.ts";
-import { type Body, STATUS_ID, type StoryKind } from "./rows.ts";
+import { type Body, DICE_ID, type Opened, type Row, RowShape, STATUS_ID } from "./rows.ts";
+import { open } from "./secrets/commitment.ts";
+import { findSealed } from "./secrets/find.ts";
+import { readShape } from "./shapes.ts";
 import type { State } from "./state.ts";
+import { amend, appendStory, updateProject } from "./story.ts";
+import { readingOf } from "./time.ts";
+import { applyOp } from "./world/apply.ts";
 
-/** What `apply` needs of a turn. All of it is in the log. */
-export interface Step {
+/** What `apply` needs of a turn. All of it is in the log, but `sealed`, which is the transaction's opening. */
+export interface Step extends Pick<Receipt, "opened" | "restored" | "rolls" | "seed"> {
   turnId: string;
   delta: Delta;
   phaseAfter: string;
   timeAfter: Json;
+  sealed: { salt: string; delta: SealedDelta; restored?: Restored[] } | undefined;
 }
 
 export const EMPTY_STATUS: Body<"status"> = {
@@ -23,85 +32,108 @@ export const EMPTY_STATUS: Body<"status"> = {
   provenance: "EXACT",
 };
 
-/** Works out a turn's changes. A live commit and a replay both come through here. */
-export function apply(state: State, step: Step): Draft {
-  const draft = new Draft(state);
-  const status = state.get("status", STATUS_ID)?.body;
+/**
+ * Works out a turn's changes. A live commit, a replay, an undo and a fork all come through here. The visible rows come
+ * out the same with or without the sealed part, which is how a player can replay a log that they cannot open.
+ */
+export function apply(state: State, step: Step, lent?: readonly Row[]): Draft {
+  const draft = new Draft(state, lent);
+  const { delta, sealed } = step;
   // A new row is dated before its turn. Nothing comes before Genesis, so its rows take its own time.
-  const now = status ? status.campaign_time : step.timeAfter;
-  const { status_patch: patch, project_updates: projects = [] } = step.delta;
-  if (patch || step.phaseAfter !== status?.phase || !sameJson(step.timeAfter, status.campaign_time)) {
-    const body = { ...(status ?? EMPTY_STATUS), ...patch, phase: step.phaseAfter, campaign_time: step.timeAfter };
-    draft.put({ kind: "status", id: STATUS_ID, sealed: false, body });
+  const status = state.get("status", STATUS_ID);
+  const now = status ? status.body.campaign_time : step.timeAfter;
+
+  for (const opened of step.opened ?? []) reveal(draft, opened);
+  restore(draft, step.restored);
+  moveOn(draft, step);
+  for (const amendment of delta.correction?.amend ?? []) amend(draft, amendment);
+  applyPart(draft, delta, step.turnId, now);
+  settleBalances(draft);
+  countDice(draft, step);
+  if (!sealed) return draft;
+
+  draft.beginSealing(sealed.salt);
+  restore(draft, sealed.restored);
+  for (const amendment of sealed.delta.amend ?? []) amend(draft, amendment);
+  applyPart(draft, sealed.delta, step.turnId, now);
+  for (const { sealed_id: id, scope, payload, terms } of sealed.delta.seal ?? []) {
+    draft.put({ kind: "secret", id, body: { scope, payload } }, { terms });
   }
-  appendStory(draft, step, now);
-  for (const update of projects) updateProject(draft, update, now);
+  sealed.delta.whisper?.forEach(({ sealed_id, seat }, index) => {
+    // The seat gets the secret as it is now. A later change is news that it has not been told.
+    const opened = open(findSealed(draft, sealed_id, "whisper"));
+    draft.put({ kind: "whisper", id: `whisper:${step.turnId}:${index}`, body: { seat, opened } });
+  });
   return draft;
 }
 
-export const idTaken = (kind: StoryKind, id: string): Refusal =>
-  new Refusal("invalid_request", `The ${kind} already has a row with the id ${quote(id)}. Give this one another id.`);
-
-function appendStory(draft: Draft, { turnId, delta }: Step, now: Json): void {
-  const newId = (kind: StoryKind, given: string | undefined, index: number): string => {
-    const id = given ?? `${kind === "timeline" ? "event" : kind}:${turnId}:${index}`;
-    if (draft.get(kind, id)) throw idTaken(kind, id);
-    return id;
-  };
-  const common = (item: { campaign_time?: Json; provenance?: string }) => ({
-    campaign_time: item.campaign_time ?? now,
-    provenance: item.provenance ?? "EXACT",
-  });
-  delta.ledger_append?.forEach((item, index) => {
-    // Adding zero turns -0.0 into 0.0, as SQLite does.
-    const amount = asDouble(toNumber(item.amount) + 0);
-    const body = { account: item.account, amount, unit: item.unit, memo: item.memo, ...common(item) };
-    draft.put({ kind: "ledger", id: newId("ledger", item.entry_id, index), sealed: false, body });
-  });
-  delta.timeline_append?.forEach((item, index) => {
-    const body = { summary: item.summary, ...common(item) };
-    draft.put({ kind: "timeline", id: newId("timeline", item.event_id, index), sealed: false, body });
-  });
-  delta.recap_append?.forEach((item, index) => {
-    const body = { text: item.text, ...common(item) };
-    draft.put({ kind: "recap", id: newId("recap", item.recap_id, index), sealed: false, body });
-  });
+function applyPart(draft: Draft, part: Part & Pick<Delta, "files">, turnId: string, now: Json): void {
+  for (const op of part.establish ?? []) applyOp(draft, op, "GENERATED_CANON");
+  for (const op of part.world ?? []) applyOp(draft, op, "EXACT");
+  appendStory(draft, part, turnId, now);
+  for (const update of part.project_updates ?? []) updateProject(draft, update, now);
+  for (const { path: id, sha256 } of part.files ?? []) {
+    if (sha256) draft.put({ kind: "file", id, body: { sha256 } });
+    else if (draft.get("file", id)) draft.remove("file", id);
+    else throw new Refusal("not_found", `This campaign has no book ${quote(id)}.`);
+  }
 }
 
-function updateProject(draft: Draft, update: ProjectUpdate, now: Json): void {
-  const { progress_id: id, visibility, created_at_campaign_time, legacy_progress, source_authority, ...given } = update;
-  const existing = draft.get("project", id);
-  if (existing?.sealed) {
-    throw new Refusal("sealed_leak", "project_updates: a sealed project cannot be changed in the open log.");
-  }
-  const before = existing?.body ?? newProject(update, created_at_campaign_time ?? now);
-  const body = {
-    ...before,
-    ...given,
-    source_authority: source_authority ?? before.source_authority,
-    legacy_progress: legacy_progress ?? before.legacy_progress,
-  };
-  draft.put({ kind: "project", id, sealed: false, body });
+function moveOn(draft: Draft, { delta, phaseAfter, timeAfter }: Step): void {
+  const status = draft.get("status", STATUS_ID)?.body;
+  const patch = delta.status_patch;
+  if (!patch && phaseAfter === status?.phase && sameJson(timeAfter, status.campaign_time)) return;
+  draft.put({
+    kind: "status",
+    id: STATUS_ID,
+    body: { ...(status ?? EMPTY_STATUS), ...patch, phase: phaseAfter, campaign_time: timeAfter },
+  });
+  const left = status && readingOf(status.campaign_time);
+  if (left && left.axis !== readingOf(timeAfter)?.axis)
+    draft.put({ kind: "axis", id: left.axis, body: { elapsed_minutes: left.minutes } });
 }
 
-function newProject({ progress_id, model_type, title, owner_id }: ProjectUpdate, createdAt: Json): Body<"project"> {
-  if (model_type === undefined || title === undefined || owner_id === undefined) {
-    throw new Refusal(
-      "invalid_request",
-      `project_updates: ${quote(progress_id)} is a new project, so it needs model_type, title and owner_id.`,
-    );
+function countDice(draft: Draft, { rolls = [], seed }: Step): void {
+  const dice = draft.get("dice", DICE_ID)?.body;
+  const drawn = rolls.reduce((count, roll) => count + (roll.physical ? 0 : roll.faces.length), 0);
+  const next = (dice?.next ?? 0) + drawn;
+  if (seed) draft.put({ kind: "dice", id: DICE_ID, body: { commitment: seed.commitment, since: draft.seq, next } });
+  else if (dice && drawn > 0) draft.put({ kind: "dice", id: DICE_ID, body: { ...dice, next } });
+}
+
+function rowFrom(kind: string, id: string, body: Json): NewRow {
+  const { sealed, position, head, ...row } = readShape(RowShape, {
+    kind,
+    id,
+    body,
+    sealed: false,
+    position: 0,
+    head: "",
+  });
+  return row;
+}
+
+/** The row that a reveal makes. What the table can see is no longer SEALED. */
+export function revealedRow({ kind, id, body }: Opened): NewRow {
+  const shown = isObject(body) ? { ...body } : {};
+  for (const name of ["provenance", "source_authority"]) if (shown[name] === "SEALED") shown[name] = "EXACT";
+  return rowFrom(kind, id, shown);
+}
+
+function reveal(draft: Draft, opened: Opened): void {
+  const row = revealedRow(opened);
+  const hidden = draft.peek(row.kind, row.id);
+  if (hidden && !(hidden.sealed && sameJson(open(hidden), opened))) {
+    throw new Refusal("invalid_request", `reveal: the ${row.kind} ${quote(row.id)} is not sealed as it is shown here.`);
   }
-  return {
-    model_type,
-    title,
-    owner_id,
-    status: "ACTIVE",
-    state: {},
-    prerequisites: [],
-    blockers: [],
-    dependencies: [],
-    source_authority: "GENERATED_CANON",
-    created_at_campaign_time: createdAt,
-    legacy_progress: null,
-  };
+  draft.replaceSealed(row);
+}
+
+function restore(draft: Draft, rows: Restored[] = []): void {
+  for (const { kind, id, body, position, terms } of rows) {
+    if (body === undefined) draft.remove(kind, id);
+    // A sealed row may have taken this one's place since, and the same undo takes that away.
+    else if (!draft.sealing && draft.peek(kind, id)?.sealed) draft.replaceSealed(rowFrom(kind, id, body), position);
+    else draft.put(rowFrom(kind, id, body), { position, terms });
+  }
 }

@@ -11,10 +11,11 @@ export class Verbatim {
 }
 
 export type Json = null | boolean | string | number | Numeral | Json[] | JsonObject;
-export type JsonObject = { [key: string]: Json };
+/** A key whose value is undefined is not there: it is never written, and never read. */
+export type JsonObject = { [key: string]: Json | undefined };
 export type JsonNumber = number | Numeral;
 
-/** What `canonical` can write. A key whose value is undefined is left out. */
+/** What `canonical` can write. */
 export type Writable = Json | Verbatim | readonly Writable[] | { readonly [key: string]: Writable | undefined };
 
 export class JsonError extends Error {}

@@ -1,11 +1,15 @@
 /** How a turn ended, and what it means to send its id again. */
+
+import { hashJson } from "./hash.ts";
 import { sameJson } from "./json.ts";
+import { parseOpening, receiptOf } from "./receipt.ts";
 import { quote, Refusal } from "./refusal.ts";
 import type { Reason } from "./shapes.ts";
-import { receiptOf, type Transaction, transactionId } from "./transaction.ts";
+import { type Transaction, transactionId } from "./transaction.ts";
 import type { Turn, TurnStatus } from "./turn.ts";
 
 export function committedOutcome({ entry, hash }: Transaction) {
+  const { narration, rolls, undone } = receiptOf(entry) ?? {};
   return {
     status: "COMMITTED" as const,
     turn_id: entry.turn_id,
@@ -13,7 +17,9 @@ export function committedOutcome({ entry, hash }: Transaction) {
     prior_state_head: entry.prior_state_head,
     state_head: entry.resulting_state_head,
     transaction_hash: hash,
-    narration: receiptOf(entry)?.narration,
+    narration,
+    rolls,
+    undone,
   };
 }
 
@@ -33,10 +39,11 @@ export function outcomeOf(attempt: Attempt): Outcome | undefined {
   return ended && reason ? { status, reason } : undefined;
 }
 
-function firstSending(attempt: Attempt): Pick<Turn, "declaration" | "seat" | "delta"> {
-  if (attempt.status !== "COMMITTED") return attempt.turn;
-  const { entry } = attempt.transaction;
-  return { declaration: entry.declaration, seat: receiptOf(entry)?.seat, delta: entry.domain_delta };
+function firstSending(attempt: Attempt): Pick<Turn, "declaration" | "seat"> & { deltaHash: string } {
+  if (attempt.status !== "COMMITTED") return { ...attempt.turn, deltaHash: hashJson(attempt.turn.delta ?? null) };
+  const { entry, opening } = attempt.transaction;
+  const deltaHash = opening ? parseOpening(opening).given : hashJson(entry.domain_delta);
+  return { declaration: entry.declaration, seat: receiptOf(entry)?.seat, deltaHash };
 }
 
 export type Resend = { as: "new_attempt" } | { as: "same_turn"; identical: boolean; deltaIgnored: boolean };
@@ -54,6 +61,6 @@ export function judgeResend(attempt: Attempt, turn: Turn): Resend {
       `turn_id ${quote(turn.turn_id)} belongs to a turn with another ${other}. Give this turn a new turn_id.`,
     );
   }
-  const deltaIgnored = (turn.delta ?? null) !== null && !sameJson(turn.delta ?? null, first.delta ?? null);
+  const deltaIgnored = (turn.delta ?? null) !== null && hashJson(turn.delta ?? null) !== first.deltaHash;
   return { as: "same_turn", identical, deltaIgnored };
 }

@@ -1,17 +1,10 @@
 import { byCodePoint, canonical, type JsonObject } from "./json.ts";
 import { CLOSED_PROJECT_STATUSES, type Row, type RowOf, type StoryKind } from "./rows.ts";
+import { sees, THE_TABLE } from "./view.ts";
 
-export const COMMANDS = ["status", "ledger", "projects", "timeline", "recap"] as const;
-export type Command = (typeof COMMANDS)[number];
-
-/** The kind of row that each command shows. */
-export const COMMAND_KIND = {
-  status: "status",
-  ledger: "ledger",
-  projects: "project",
-  timeline: "timeline",
-  recap: "recap",
-} as const;
+/** The contract's projections that are built from rows. */
+export const PROJECTIONS = ["status", "ledger", "projects", "timeline", "recap"] as const;
+export type Projection = (typeof PROJECTIONS)[number];
 
 export const LIST_FIELD = { ledger: "entries", timeline: "events", recap: "entries" } as const;
 
@@ -27,7 +20,7 @@ export function storyItem(row: RowOf<StoryKind>): JsonObject {
   return { [row.kind === "ledger" ? "entry_id" : "event_id"]: row.id, ...row.body };
 }
 
-const isOpen = (row: RowOf<"project">): boolean =>
+export const isOpen = (row: RowOf<"project">): boolean =>
   !CLOSED_PROJECT_STATUSES.some((status) => status === row.body.status);
 
 function projectItem({ id, body }: RowOf<"project">): JsonObject {
@@ -35,9 +28,9 @@ function projectItem({ id, body }: RowOf<"project">): JsonObject {
   return { progress_id: id, ...shown };
 }
 
-/** A command's content, from rows in story order. Sealed rows and other kinds are passed over. */
-export function project(command: Command, stamp: Stamp, rows: Iterable<Row>): JsonObject {
-  const visible = [...rows].filter((row) => !row.sealed);
+/** A projection's payload, from rows in story order. Sealed rows and other kinds are passed over. */
+export function project(command: Projection, stamp: Stamp, rows: Iterable<Row>): JsonObject {
+  const visible = [...rows].filter((row) => sees(THE_TABLE, row));
   if (command === "status") return { ...visible.find((row) => row.kind === "status")?.body, ...stampOf(stamp) };
   if (command === "projects") {
     const open = visible.filter((row) => row.kind === "project").filter(isOpen);
@@ -65,7 +58,7 @@ export class ListWriter {
   }
 
   add(row: Row): void {
-    if (row.sealed || row.kind !== this.kind) return;
+    if (!sees(THE_TABLE, row) || row.kind !== this.kind) return;
     this.write(this.#separator + canonical(storyItem(row)));
     this.#separator = ",";
   }

@@ -1,14 +1,12 @@
 /** What a campaign keeps beside its log and its rows, and the manifest that sums it all up. */
+
 import * as z from "zod";
+import { PRIMER, REGISTER, STORY_SO_FAR } from "./files.ts";
 import type { JsonObject } from "./json.ts";
 import type { Stamp } from "./projections.ts";
 import type { Transaction } from "./transaction.ts";
 
 export const CONTRACT = "1.1";
-
-export const PRIMER = "AI_DM_RUNTIME_PRIMER.md";
-export const STORY_SO_FAR = "STORY_SO_FAR.md";
-export const REGISTER = "migrations/NORMALIZATION_REGISTER.json";
 
 export const HASHED_FILES = {
   runtime_primer_hash: PRIMER,
@@ -49,14 +47,6 @@ export const newMetadata = (campaignId: string, genesis: Transaction): Metadata 
   created_at: genesis.committedAt,
 });
 
-/** The files that the contract requires, as a new campaign has them. */
-export const firstFiles = (): Map<string, string> =>
-  new Map([
-    [PRIMER, "# Runtime primer\n"],
-    [STORY_SO_FAR, "# Story So Far\n"],
-    [REGISTER, '{"normalizations": []}\n'],
-  ]);
-
 export interface ManifestFacts {
   metadata: Metadata;
   stamp: Stamp;
@@ -81,3 +71,7 @@ export function manifestOf({ metadata, stamp, digests, ...facts }: ManifestFacts
     updated_at: facts.updatedAt,
   };
 }
+
+/** A player's place at the table, bound to a character once they have one. */
+export const SeatShape = z.object({ seat: z.string(), name: z.string().nullable(), character: z.string().nullable() });
+export type Seat = z.infer<typeof SeatShape>;

@@ -29,7 +29,25 @@ export const PROJECT_MODELS = [
 export const CLOSED_PROJECT_STATUSES = ["COMPLETE", "FAILED", "CANCELLED"] as const;
 export const PROJECT_STATUSES = ["ACTIVE", "DORMANT", "BLOCKED", "LOCKED", ...CLOSED_PROJECT_STATUSES] as const;
 
+export const RECORD_TYPES = ["character", "npc", "place", "item", "faction"] as const;
+export const SECTIONS = ["attribute", "condition", "item", "knowledge"] as const;
+export type Section = (typeof SECTIONS)[number];
+
 const text = z.string();
+
+/** A sealed row with its salt: all that it takes to check the commitment that transaction `sealed_at` made. */
+export const OpenedShape = z.object({ kind: text, id: text, body: AnyJson, salt: text, sealed_at: z.number() });
+export type Opened = z.infer<typeof OpenedShape>;
+
+const SealShape = z.object({
+  salt: text,
+  seq: z.number(),
+  /** Words that give the secret away by themselves. */
+  terms: z.array(text),
+  /** Texts that the row held before its last change, each with the transaction that first sealed it. */
+  older: z.array(z.tuple([text, z.number()])),
+});
+export type Seal = z.infer<typeof SealShape>;
 
 // Stored rows are looser than a delta's, because they must hold whatever another engine wrote.
 export const BODIES = {
@@ -66,6 +84,27 @@ export const BODIES = {
   timeline: z.object({ campaign_time: AnyJson, summary: text, provenance: text }),
   recap: z.object({ campaign_time: AnyJson, text, provenance: text }),
   secret: z.object({ scope: text, payload: AnyJson }),
+  /** A character, NPC, place, item or faction. */
+  record: z.object({ type: z.enum(RECORD_TYPES), name: text, provenance: text }),
+  /** One attribute, condition, holding or piece of knowledge, so that changing one cannot touch another. */
+  value: z.object({
+    record: text,
+    section: z.enum(SECTIONS),
+    name: text,
+    provenance: text,
+    value: AnyJson.optional(),
+    bounds: z.object({ min: AnyNumber, max: AnyNumber }).optional(),
+  }),
+  fact: z.object({ text, provenance: text, about: z.array(text), common: z.boolean() }),
+  /** An account's visible entries, summed for each unit as exact decimals. */
+  balance: z.object({ units: z.array(z.object({ unit: text, amount: text, entries: z.number() })) }),
+  /** How far time had run on an axis when the campaign left it. */
+  axis: z.object({ elapsed_minutes: AnyNumber }),
+  /** A book or the primer, by path. */
+  file: z.object({ sha256: text }),
+  /** The seed in use: its commitment, the transaction that made that, and the number of the next die. */
+  dice: z.object({ commitment: text, since: z.number(), next: z.number() }),
+  whisper: z.object({ seat: text, opened: OpenedShape }),
 };
 
 export type Kind = keyof typeof BODIES;
@@ -77,10 +116,13 @@ const rowOf = <K extends Kind>(kind: K) =>
     id: text,
     sealed: z.boolean(),
     body: BODIES[kind],
-    /** Story order. It rises across all of a campaign's rows, so it has gaps within one kind. */
+    /** Story order, with gaps. */
     position: z.number(),
     /** The head that last changed the row. */
     head: text,
+    /** That head's transaction. Another engine's rows have none, because its word for it cannot be relied on. */
+    seq: z.number().optional(),
+    seal: SealShape.optional(),
   });
 
 export const RowShape = z.discriminatedUnion("kind", [
@@ -90,6 +132,14 @@ export const RowShape = z.discriminatedUnion("kind", [
   rowOf("timeline"),
   rowOf("recap"),
   rowOf("secret"),
+  rowOf("record"),
+  rowOf("value"),
+  rowOf("fact"),
+  rowOf("balance"),
+  rowOf("axis"),
+  rowOf("file"),
+  rowOf("dice"),
+  rowOf("whisper"),
 ]);
 
 /** All of a campaign's state is rows, so that storing, replaying and comparing are each written once. */
@@ -106,4 +156,20 @@ export type StoryKind = (typeof STORY_KINDS)[number];
 
 export const isStory = (kind: Kind): kind is StoryKind => kind === "ledger" || kind === "timeline" || kind === "recap";
 
+export const KINDS = RowShape.options.map((option) => option.shape.kind.value);
+export const KindShape = z.enum(KINDS);
+
+export const RefShape = z.strictObject({ kind: KindShape, id: text });
+export type Ref = z.infer<typeof RefShape>;
+
+export const refKey = ({ kind, id }: Ref): string => `${kind}:${id}`;
+
 export const STATUS_ID = "status";
+export const DICE_ID = "dice";
+
+/** A record's id holds no slash, so this names one value only. */
+export const valueId = (record: string, section: Section, name: string): string => `${record}/${section}/${name}`;
+
+/** True for a row that has a table in the contract's package. A secret leaves its table when it is revealed. */
+export const isContractRow = ({ kind, sealed }: Row): boolean =>
+  isStory(kind) || kind === "status" || kind === "project" || (kind === "secret" && sealed);

@@ -1,4 +1,5 @@
-import { isKind, type Kind, type Row, type RowOf, STATUS_ID } from "./rows.ts";
+import { isKind, type Kind, type Row, type RowOf } from "./rows.ts";
+import { SecretIndex } from "./secrets/phrases.ts";
 
 /** Where a campaign's chain ends. */
 export interface Tip {
@@ -24,12 +25,18 @@ export interface Rows {
 /** A campaign at one head. `holds` says which rows it keeps: all for a replay, the small ones for a worker. */
 export class State implements Rows {
   readonly #rows = new Map<Kind, Map<string, Row>>();
+  #secrets: SecretIndex | undefined;
 
   constructor(
     public tip: Tip = BEFORE_GENESIS,
-    public nextPosition = 0,
     private readonly holds: (row: Row) => boolean = () => true,
   ) {}
+
+  /** Built when first asked for and then kept up, so that a turn's cost does not grow with the secrets. */
+  get secrets(): SecretIndex {
+    this.#secrets ??= new SecretIndex(this.everyRow());
+    return this.#secrets;
+  }
 
   get<K extends Kind>(kind: K, id: string): RowOf<K> | undefined {
     const row = this.#rows.get(kind)?.get(id);
@@ -45,23 +52,18 @@ export class State implements Rows {
   }
 
   add(row: Row): void {
-    this.nextPosition = Math.max(this.nextPosition, row.position + 1);
     if (!this.holds(row)) return;
     const rows = this.#rows.get(row.kind) ?? new Map<string, Row>();
     this.#rows.set(row.kind, rows.set(row.id, row));
+    this.#secrets?.add(row);
   }
 
   advance(tip: Tip, changes: readonly Change[]): void {
     this.tip = tip;
-    for (const { kind, id, after } of changes) {
+    for (const { kind, id, before, after } of changes) {
+      if (before) this.#secrets?.remove(before);
       this.#rows.get(kind)?.delete(id);
       if (after) this.add(after);
     }
   }
-}
-
-export function statusOf(rows: Rows): RowOf<"status">["body"] {
-  const row = rows.get("status", STATUS_ID);
-  if (!row) throw new Error("the campaign has no status row");
-  return row.body;
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { hashText } from "./hash.ts";
-import { canonical, field, parseJson, Verbatim } from "./json.ts";
+import { canonical, parseJson, Verbatim } from "./json.ts";
+import type { Ref } from "./rows.ts";
 import { AnyJson } from "./shapes.ts";
 import type { Tip } from "./state.ts";
 
@@ -31,6 +32,12 @@ export interface Transaction {
   /** The entry as canonical JSON: the very text that was hashed. */
   text: string;
   committedAt: string;
+  /** What its commitments hide, as the canonical JSON of an Opening. Only a GM may see it. */
+  opening?: string;
+  /** The rows as they were before it, as the canonical JSON of a Reversal, for an undo. Only a GM may see it. */
+  reversal?: string;
+  /** The sealed rows whose text another engine let into this entry. Players do not get it while any is sealed. */
+  holds?: Ref[];
 }
 
 export const parseEntry = (text: string): Entry => EntryShape.parse(parseJson(text));
@@ -65,28 +72,3 @@ export function link(tip: Tip, content: Content, committedAt: string): Transacti
   const entry = { ...headless, resulting_state_head: head };
   return { seq: tip.seq + 1, hash: hashText(text), entry, text, committedAt };
 }
-
-export const ENGINE = "turnkeeper";
-
-/** Who entered a turn's words. */
-export const AUTHORS = ["operator", "gm", "player"] as const;
-
-/** Our validation receipt. What the contract has no column for rides here, inside the hash. */
-export const ReceiptShape = z.object({
-  engine: z.literal(ENGINE),
-  format: z.literal(1),
-  contract: z.literal("1.1"),
-  status: z.literal("PASS"),
-  checks: z.array(z.string()),
-  entered_by: z.enum(AUTHORS),
-  seat: z.string().optional(),
-  narration: z.string().optional(),
-  campaign: z.object({ campaign_id: z.string(), title: z.string() }).optional(),
-});
-export type Receipt = z.infer<typeof ReceiptShape>;
-
-/** A transaction without our receipt is another engine's: kept as it is, and exempt from our rules. */
-export const isOurs = (entry: Entry): boolean => field(entry.validation_receipt, "engine") === ENGINE;
-
-export const receiptOf = (entry: Entry): Receipt | undefined =>
-  isOurs(entry) ? ReceiptShape.safeParse(entry.validation_receipt).data : undefined;

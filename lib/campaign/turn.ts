@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { AUTHORS } from "./receipt.ts";
 import { AnyJson, Name } from "./shapes.ts";
-import { AUTHORS, GENESIS } from "./transaction.ts";
+import { GENESIS } from "./transaction.ts";
 
 export const TurnId = z
   .string()
@@ -17,6 +18,10 @@ export const TurnRequest = z.strictObject({
   delta: AnyJson.optional().describe("GM only: what the turn changes."),
   narration: z.string().nullish().describe("GM only: the prose that the table reads."),
   seat: Name.nullish().describe("GM only: the seat whose words these are."),
+  character: Name.nullish().describe("The character who acts. It must be the seat's own."),
+  ruled_by: Name.max(200)
+    .nullish()
+    .describe("GM only: the model or program that wrote the delta, which binds it to an adjudicator's rules."),
   expected_head: Name.nullish().describe("Refuse the turn unless this is the head when its time comes."),
   phase_after: Name.nullish().describe("GM only: wins over the delta's phase."),
   campaign_time_after: AnyJson.optional().describe("GM only: wins over the delta's campaign_time."),
@@ -24,7 +29,11 @@ export const TurnRequest = z.strictObject({
 export type TurnRequest = z.infer<typeof TurnRequest>;
 
 /** A request as the inbox holds it, with what the server knows of its sender. */
-export const TurnShape = TurnRequest.extend({ entered_by: z.enum(AUTHORS) });
+export const TurnShape = TurnRequest.extend({
+  entered_by: z.enum(AUTHORS),
+  /** The character that the seat was bound to when the turn was sent. */
+  seat_character: Name.nullish(),
+});
 export type Turn = z.infer<typeof TurnShape>;
 
 export const TURN_STATUSES = [

@@ -3,7 +3,7 @@ import type * as z from "zod";
 import { canonical, type Writable } from "../campaign/json.ts";
 import { type Endpoint, endpoints, type PathParams, pathTo } from "./endpoints.ts";
 import { ApiError, UnexpectedAnswerError } from "./errors.ts";
-import { TurnState } from "./shapes.ts";
+import { TurnResult, TurnState } from "./shapes.ts";
 import {
   AnyProblem,
   type Connection,
@@ -69,7 +69,7 @@ export class Client {
   }
 }
 
-const isTurn = (endpoint: Endpoint): boolean => endpoint === endpoints.playTurn;
+const isTurn = (endpoint: Endpoint): boolean => endpoint.answer === TurnResult;
 
 function exchangeFor(endpoint: Endpoint, path: string, { query = {}, body, wait, signal, onWait }: Options): Exchange {
   const search = new URLSearchParams();
@@ -83,7 +83,7 @@ function exchangeFor(endpoint: Endpoint, path: string, { query = {}, body, wait,
     headers,
     body: body === undefined || body instanceof Blob ? body : canonical(body),
     // A turn carries its own id, so the server plays it once however often it arrives.
-    repeatable: endpoint.method === "GET" || isTurn(endpoint),
+    repeatable: endpoint.method === "GET" || endpoint === endpoints.playTurn,
     signal,
     onWait,
   };

@@ -1,10 +1,12 @@
 import * as z from "zod";
+import { OpeningShape } from "../campaign/receipt.ts";
+import { SeatShape } from "../campaign/record.ts";
 import { AnyJson } from "../campaign/shapes.ts";
 import { TurnRequest } from "../campaign/turn.ts";
 import * as shapes from "./shapes.ts";
 
 export interface Endpoint {
-  method: "GET" | "POST" | "DELETE";
+  method: "GET" | "POST" | "PUT" | "DELETE";
   /** `{id}` is always the campaign, and a token for another campaign gets a 404. */
   path: string;
   summary: string;
@@ -24,6 +26,7 @@ const GM = ["operator", "gm"] as const;
 const PLAYERS = ["operator", "gm", "player"] as const;
 const TABLE = shapes.ROLES;
 const CAMPAIGN = "/v1/campaigns/{id}";
+const BYTES = "application/octet-stream";
 const ZIP = "application/zip";
 
 /** Every route of the API. */
@@ -110,7 +113,7 @@ export const endpoints = {
   runCommand: {
     method: "GET",
     path: `${CAMPAIGN}/commands/{name}`,
-    summary: "Read status, ledger, projects, timeline or recap, as the table sees it",
+    summary: "Read status, ledger, projects, timeline, recap, sheet or inventory, as the table sees it",
     access: TABLE,
     query: shapes.CommandQuery,
     answer: shapes.CommandResult,
@@ -149,8 +152,8 @@ export const endpoints = {
   exportCampaign: {
     method: "POST",
     path: `${CAMPAIGN}/exports`,
-    summary: "Export a package",
-    access: GM,
+    summary: "Export a package, for the GM or for players",
+    access: TABLE,
     body: shapes.NewExport,
     answer: shapes.Exported,
     job: true,
@@ -159,7 +162,7 @@ export const endpoints = {
     method: "GET",
     path: `${CAMPAIGN}/exports/{export_id}`,
     summary: "Download a finished export",
-    access: GM,
+    access: TABLE,
     answer: ZIP,
   },
   verifyCampaign: {
@@ -167,15 +170,138 @@ export const endpoints = {
     path: `${CAMPAIGN}/verify`,
     summary: "Check the chain, and replay the log against the rows",
     access: TABLE,
+    body: shapes.NewVerification,
     answer: shapes.Verdict,
+    job: true,
+  },
+  forkCampaign: {
+    method: "POST",
+    path: `${CAMPAIGN}/forks`,
+    summary: "Start a new campaign from a checkpoint or a turn",
+    access: GM,
+    body: shapes.NewFork,
+    answer: shapes.Forked,
+    status: 201,
+    job: true,
+  },
+  listSeats: {
+    method: "GET",
+    path: `${CAMPAIGN}/seats`,
+    summary: "List the seats and their characters",
+    access: TABLE,
+    answer: shapes.Seats,
+  },
+  bindSeat: {
+    method: "PUT",
+    path: `${CAMPAIGN}/seats/{seat}`,
+    summary: "Bind a seat to a character, or free it",
+    access: GM,
+    body: shapes.SeatBinding,
+    answer: SeatShape,
+  },
+  roll: {
+    method: "POST",
+    path: `${CAMPAIGN}/rolls`,
+    summary: "Roll dice, or record a physical roll, as a transaction",
+    access: PLAYERS,
+    body: shapes.NewRoll,
+    answer: shapes.TurnResult,
+    job: true,
+  },
+  rotateSeed: {
+    method: "POST",
+    path: `${CAMPAIGN}/seeds`,
+    summary: "Publish the dice seed, so that its rolls can be checked, and commit to a new one",
+    access: PLAYERS,
+    body: shapes.Errand,
+    answer: shapes.TurnResult,
+    job: true,
+  },
+  getWorld: {
+    method: "GET",
+    path: `${CAMPAIGN}/world`,
+    summary: "List the records and facts that the table knows",
+    access: TABLE,
+    answer: shapes.World,
+  },
+  why: {
+    method: "GET",
+    path: `${CAMPAIGN}/why/{row_id}`,
+    summary: "Find the turn that set a value, or any other row",
+    access: TABLE,
+    query: shapes.WhyQuery,
+    answer: shapes.Why,
+  },
+  listSecrets: {
+    method: "GET",
+    path: `${CAMPAIGN}/secrets`,
+    summary: "List the secrets that the caller may know",
+    access: TABLE,
+    answer: shapes.Secrets,
+  },
+  getOpening: {
+    method: "GET",
+    path: `${CAMPAIGN}/turns/{turn_id}/opening`,
+    summary: "Read a turn's sealed part",
+    access: GM,
+    answer: OpeningShape,
+  },
+  listBooks: {
+    method: "GET",
+    path: `${CAMPAIGN}/books`,
+    summary: "List the books that the caller may read",
+    access: TABLE,
+    answer: shapes.Books,
+  },
+  getBook: {
+    method: "GET",
+    path: `${CAMPAIGN}/books/{book}`,
+    summary: "Download a book",
+    access: TABLE,
+    answer: BYTES,
+  },
+  putBook: {
+    method: "PUT",
+    path: `${CAMPAIGN}/books/{book}`,
+    summary: "Add or replace a book. A new one is the GM's until it is revealed",
+    access: GM,
+    query: shapes.ErrandQuery,
+    body: BYTES,
+    answer: shapes.TurnResult,
+    job: true,
+  },
+  removeBook: {
+    method: "DELETE",
+    path: `${CAMPAIGN}/books/{book}`,
+    summary: "Remove a book",
+    access: GM,
+    query: shapes.ErrandQuery,
+    answer: shapes.TurnResult,
+    job: true,
+  },
+  getPrimer: {
+    method: "GET",
+    path: `${CAMPAIGN}/primer`,
+    summary: "Download the runtime primer",
+    access: GM,
+    answer: BYTES,
+  },
+  putPrimer: {
+    method: "PUT",
+    path: `${CAMPAIGN}/primer`,
+    summary: "Replace the runtime primer",
+    access: GM,
+    query: shapes.ErrandQuery,
+    body: BYTES,
+    answer: shapes.TurnResult,
     job: true,
   },
   getJob: {
     method: "GET",
     path: "/v1/jobs/{job_id}",
-    summary: "Poll an import, export or verification: 202 until it ends, then its result or its problem",
+    summary: "Poll an import, export, fork or verification: 202 until it ends, then its result or its problem",
     access: TABLE,
-    answer: z.union([shapes.Imported, shapes.Exported, shapes.Verdict]),
+    answer: z.union([shapes.Imported, shapes.Exported, shapes.Verdict, shapes.Forked]),
     job: true,
   },
 } as const satisfies Record<string, Endpoint>;

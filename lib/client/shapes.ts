@@ -1,8 +1,15 @@
 /** What the API takes and gives. The server, its OpenAPI document and the client all derive from these. */
+
 import * as z from "zod";
+import { ProofShape } from "../campaign/audit.ts";
+import { RollRequest } from "../campaign/delta.ts";
+import { RollShape } from "../campaign/receipt.ts";
+import { SeatShape } from "../campaign/record.ts";
+import { KindShape, OpenedShape } from "../campaign/rows.ts";
 import { AnyJson, Code, Name } from "../campaign/shapes.ts";
 import { EntryShape } from "../campaign/transaction.ts";
-import { TURN_STATUSES } from "../campaign/turn.ts";
+import { TURN_STATUSES, TurnId } from "../campaign/turn.ts";
+import { AUDIENCES } from "../campaign/view.ts";
 
 export const ROLES = ["operator", "gm", "player", "spectator"] as const;
 export type Role = (typeof ROLES)[number];
@@ -10,6 +17,8 @@ export type Role = (typeof ROLES)[number];
 const Label = Name.max(200);
 const stamp = { state_head: z.string(), transaction_hash: z.string() };
 const Limit = z.coerce.number().int().min(1).max(1000).default(100);
+const Hash = z.string().regex(/^[0-9a-f]{64}$/, "must be 64 lowercase hex digits");
+const Figure = z.number().nullable();
 const Cursor = z.string().regex(/^\d{1,15}$/, "must be a cursor from an earlier page");
 
 /** An RFC 9457 problem document. */
@@ -48,6 +57,7 @@ export const NewToken = z.strictObject({
   role: z.enum(["gm", "player", "spectator"]),
   name: Label.nullish(),
   seat: Label.nullish().describe("For a player: a seat that exists already. Without it, a new seat is made."),
+  character: Label.nullish().describe("For a player: the character to bind the seat to."),
 });
 
 export const Token = z.object({
@@ -72,6 +82,8 @@ export const TurnResult = z.object({
   mutated: z.boolean(),
   validation: z.literal("PASS").optional(),
   narration: z.string().optional(),
+  rolls: z.array(RollShape).optional(),
+  undone: z.array(z.string()).optional(),
   delta_ignored: z.literal(true).optional(),
 });
 export type TurnResult = z.infer<typeof TurnResult>;
@@ -83,12 +95,22 @@ export const TurnState = TurnResult.partial().extend({
 });
 export type TurnState = z.infer<typeof TurnState>;
 
-export const CommandQuery = z.object({ limit: Limit, cursor: Cursor.optional() });
+export const CommandQuery = z.object({
+  limit: Limit,
+  cursor: Cursor.optional(),
+  record: Name.optional().describe("For a sheet or an inventory: whose. The default is every player character's."),
+});
 export const CommandResult = z.object({
   status: z.literal("PASS"),
   command: z.string(),
   ...stamp,
   content: AnyJson,
+  balances: z
+    .array(z.object({ account: z.string(), unit: z.string(), balance: z.string().describe("An exact decimal.") }))
+    .optional(),
+  progress: z
+    .array(z.object({ progress_id: z.string(), done: Figure, of: Figure, left: Figure, fraction: Figure }))
+    .optional(),
   cursor: z.string().nullable().optional().describe("For a list: send it as `cursor` to get the page before this one."),
 });
 export type CommandResult = z.infer<typeof CommandResult>;
@@ -102,8 +124,21 @@ export const LoggedTransaction = EntryShape.extend({
 });
 export type LoggedTransaction = z.infer<typeof LoggedTransaction>;
 
+export const WithheldTransaction = LoggedTransaction.pick({
+  seq: true,
+  transaction_id: true,
+  transaction_hash: true,
+  previous_transaction_hash: true,
+  prior_state_head: true,
+  resulting_state_head: true,
+}).extend({ withheld: z.string() });
+export type WithheldTransaction = z.infer<typeof WithheldTransaction>;
+
 export const TransactionsQuery = z.object({ limit: Limit, after: Cursor.optional() });
-export const Transactions = z.object({ transactions: z.array(LoggedTransaction), next: z.string().nullable() });
+export const Transactions = z.object({
+  transactions: z.array(z.union([LoggedTransaction, WithheldTransaction])),
+  next: z.string().nullable(),
+});
 
 export const EventsQuery = z.object({ after: Cursor.optional().describe("As the Last-Event-ID header, which wins.") });
 
@@ -111,10 +146,13 @@ export const Checkpoint = z.object({ checkpoint_id: z.string(), ...stamp, create
 export const SavedCheckpoint = Checkpoint.extend({ gameplay_head_advanced: z.literal(false) });
 export const Checkpoints = z.object({ checkpoints: z.array(Checkpoint) });
 
-export const NewExport = z.strictObject({ audience: z.enum(["gm"]).nullish() });
+export const NewExport = z.strictObject({
+  audience: z.enum(AUDIENCES).nullish().describe("The default is the most that the caller may see."),
+});
 export const Exported = z.object({
   export_id: z.string(),
   audience: z.string(),
+  warnings: z.array(z.string()),
   ...stamp,
   artifact_sha256: z.string(),
   artifact_bytes: z.number(),
@@ -122,7 +160,54 @@ export const Exported = z.object({
 });
 export type Exported = z.infer<typeof Exported>;
 
-export const Verdict = z.object({ status: z.enum(["PASS", "FAIL"]), errors: z.array(z.string()), ...stamp });
+export const NewVerification = z.strictObject({
+  expect_hash: Hash.nullish().describe("A transaction hash that you already hold."),
+});
+export const Verdict = z.object({
+  status: z.enum(["PASS", "FAIL"]),
+  errors: z.array(z.string()),
+  warnings: z.array(z.string()),
+  proof: ProofShape.nullable(),
+  ...stamp,
+});
 export type Verdict = z.infer<typeof Verdict>;
+
+export const NewFork = z
+  .strictObject({ checkpoint_id: Name.nullish(), turn_id: Name.nullish(), title: Label.nullish() })
+  .refine((at) => !at.checkpoint_id !== !at.turn_id, "give either checkpoint_id or turn_id");
+export const Forked = Campaign.extend({
+  token: z.string().optional().describe("The new campaign's GM token. It is in the first answer only, even a 202."),
+});
+
+export const Seats = z.object({ seats: z.array(SeatShape) });
+export const SeatBinding = z.strictObject({ character: Label.nullable() });
+
+/** For what the server turns into a turn. With a turn_id of your own, sending it again is safe. */
+export const Errand = z.strictObject({ turn_id: TurnId.optional() });
+export const ErrandQuery = z.object(Errand.shape);
+export const NewRoll = Errand.extend(RollRequest.omit({ depends_on: true }).shape);
+
+export const ShownRow = z.object({ kind: z.string(), id: z.string(), body: AnyJson });
+export const World = z.object({ records: z.array(ShownRow), facts: z.array(ShownRow) });
+
+export const Secrets = z.object({
+  sealed: z
+    .array(ShownRow.extend({ commitment: z.string(), sealed_at: z.number(), terms: z.array(z.string()) }))
+    .describe("For the GM: everything that is sealed."),
+  whispers: z
+    .array(z.object({ seat: z.string(), commitment: z.string(), opened: OpenedShape }))
+    .describe("For a player, their own."),
+  revealed: z.array(ShownRow),
+});
+
+export const WhyQuery = z.object({ kind: KindShape.optional() });
+export const Why = ShownRow.extend({
+  sealed: z.boolean(),
+  transaction: LoggedTransaction.nullable().describe("The one that last set it, or null if it came with an import."),
+});
+
+export const Books = z.object({
+  books: z.array(z.object({ name: z.string(), sha256: z.string(), public: z.boolean() })),
+});
 
 export const Health = z.object({ status: z.literal("ok") });

@@ -6,7 +6,7 @@ import { REFUSAL_STATUS } from "../campaign/refusal.ts";
 import type { Reason } from "../campaign/shapes.ts";
 import type { Tip } from "../campaign/state.ts";
 import { type Transaction, transactionId } from "../campaign/transaction.ts";
-import type { Campaign, LoggedTransaction, Problem } from "./shapes.ts";
+import type { Campaign, LoggedTransaction, Problem, WithheldTransaction } from "./shapes.ts";
 
 export const campaignView = (campaign: {
   id: string;
@@ -31,6 +31,16 @@ export const transactionView = ({ seq, hash, entry, committedAt }: Transaction):
   transaction_hash: hash,
   declaration_sha256: hashText(entry.declaration),
   committed_at: committedAt,
+});
+
+export const withheldView = ({ seq, hash, entry }: Transaction): WithheldTransaction => ({
+  seq,
+  transaction_id: transactionId(hash),
+  transaction_hash: hash,
+  previous_transaction_hash: entry.previous_transaction_hash,
+  prior_state_head: entry.prior_state_head,
+  resulting_state_head: entry.resulting_state_head,
+  withheld: "Another engine wrote a secret into this transaction. It is shown once that is revealed.",
 });
 
 export const checkpointView = ({ checkpoint_id, state_head_id, transaction_hash, created_at }: Checkpoint) => ({

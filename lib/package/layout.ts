@@ -123,7 +123,21 @@ export const TABLES = {
   },
 } satisfies Record<string, Record<string, string>>;
 
-export type Table = keyof typeof TABLES;
+/** Our own tables. Other engines carry them along untouched, and another engine's package has none. */
+export const OUR_TABLES = {
+  turnkeeper_campaign: { format: "INTEGER NOT NULL", title: TEXT, base_json: TEXT },
+  /** The rows that the contract has no table for. */
+  turnkeeper_row: { kind: TEXT, id: TEXT, visibility: VISIBILITY, body_json: TEXT, last_changed_state_head: TEXT },
+  /** What is kept apart from a transaction, in a GM's package. */
+  turnkeeper_sealed: { seq: "INTEGER PRIMARY KEY", opening_json: OPTIONAL, holds_json: OPTIONAL },
+  turnkeeper_snapshot: { row_json: TEXT },
+  turnkeeper_seat: { seat: KEY, name: OPTIONAL, character: OPTIONAL },
+};
+
+export const FORMAT = 1;
+
+export const ALL_TABLES = { ...TABLES, ...OUR_TABLES };
+export type Table = keyof typeof ALL_TABLES;
 
 /** Where each kind of row lives, and which column is its id. */
 export const ROW_TABLES = {
@@ -144,10 +158,14 @@ export interface Column {
 }
 
 export function columnsOf(table: Table): Column[] {
-  return Object.entries(TABLES[table]).map(([name, type]) => ({
+  return Object.entries(ALL_TABLES[table]).map(([name, type]) => ({
     name,
     field: name.replace(/_json$/, ""),
-    json: name.endsWith("_json") || (table === "progress_instance" && name === "created_at_campaign_time"),
+    // A projection's payload runs to megabytes, and is only ever compared, so it stays as text.
+    json:
+      table === "progress_instance" && name === "created_at_campaign_time"
+        ? true
+        : name.endsWith("_json") && table !== "current_projection",
     nullable: type === OPTIONAL,
   }));
 }

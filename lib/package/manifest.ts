@@ -5,9 +5,6 @@ import { PackageError } from "./error.ts";
 import { MANIFEST } from "./layout.ts";
 import type { Member } from "./members.ts";
 
-/** Our own field of the manifest. */
-export const OURS = "turnkeeper";
-
 const MAX_BYTES = 1024 * 1024;
 
 /** The fields that follow the campaign as it is played. */
@@ -36,9 +33,9 @@ export function readManifestFile({ file, size }: Member): JsonObject {
 export function extrasOf(manifest: JsonObject, metadata: Metadata): JsonObject {
   const derivable = new Map(Object.entries({ ...metadata, campaign_package_version: "1.1" }));
   return Object.fromEntries(
-    Object.entries(manifest).filter(([name, value]) => {
+    Object.entries(manifest).filter(([name, value = null]) => {
       const derived = derivable.get(name);
-      return name !== OURS && !MOVING_FIELDS.includes(name) && (derived === undefined || !sameJson(derived, value));
+      return !MOVING_FIELDS.includes(name) && (derived === undefined || !sameJson(derived, value));
     }),
   );
 }
@@ -46,5 +43,5 @@ export function extrasOf(manifest: JsonObject, metadata: Metadata): JsonObject {
 /** A field to a line, for people to read. */
 export function manifestText(manifest: JsonObject): string {
   const fields = Object.entries(manifest).sort(([a], [b]) => byCodePoint(a, b));
-  return `{\n${fields.map(([name, value]) => `  ${canonical(name)}: ${canonical(value)}`).join(",\n")}\n}\n`;
+  return `{\n${fields.map(([name, value = null]) => `  ${canonical(name)}: ${canonical(value)}`).join(",\n")}\n}\n`;
 }

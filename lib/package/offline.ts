@@ -2,19 +2,22 @@
 import { createReadStream } from "node:fs";
 import { rename, stat, writeFile } from "node:fs/promises";
 import Sqlite from "better-sqlite3";
+import type { Proof } from "../campaign/audit.ts";
+import { answerCommand, type Command } from "../campaign/commands.ts";
 import type { JsonObject } from "../campaign/json.ts";
-import { type Command, project, stampOf } from "../campaign/projections.ts";
+import { withBalances } from "../campaign/ledger.ts";
+import { stampOf } from "../campaign/projections.ts";
 import { timestamp } from "../campaign/transaction.ts";
 import type { CommandResult } from "../client/shapes.ts";
 import { PackageError } from "./error.ts";
 import { listFolder } from "./folder.ts";
 import { DATABASE, MANIFEST } from "./layout.ts";
-import { extrasOf, manifestText, OURS } from "./manifest.ts";
+import { extrasOf, manifestText } from "./manifest.ts";
 import { DEFAULT_PACKAGE_LIMITS } from "./members.ts";
 import { CampaignPackage } from "./package.ts";
 import { withScratch } from "./scratch.ts";
 import { unzipPackage } from "./unzip.ts";
-import { manifestFaults, validate, validateDatabase } from "./validate.ts";
+import { manifestFaults, requireValid, validate, validateDatabase } from "./validate.ts";
 import { writeZip } from "./zip.ts";
 
 export type Validation = {
@@ -26,6 +29,7 @@ export type Validation = {
   contract: string | null;
   state_head: string | null;
   transaction_hash: string | null;
+  proof: Proof | null;
 };
 
 async function isFolder(path: string): Promise<boolean> {
@@ -49,31 +53,35 @@ function withPackage<T>(path: string, use: (opened: CampaignPackage) => T | Prom
   });
 }
 
-export async function validatePackage(path: string): Promise<Validation> {
+export async function validatePackage(path: string, expectHash?: string): Promise<Validation> {
   try {
-    return await withPackage(path, (opened) => {
-      const { errors, warnings, tip } = validate(opened);
+    return await withPackage(path, async (opened) => {
+      const { errors, warnings, tip, proof } = await validate(opened, expectHash);
       const { campaign_id, production, engine_contract_version: contract } = opened.metadata();
       const status = errors.length === 0 ? "PASS" : "FAIL";
-      return { status, errors, warnings, campaign_id, production, contract, ...stampOf(tip) };
+      return {
+        status,
+        errors,
+        warnings,
+        campaign_id,
+        production,
+        contract,
+        ...stampOf(tip),
+        proof: status === "PASS" ? proof : null,
+      };
     });
   } catch (error) {
     if (!(error instanceof PackageError)) throw error;
     const unknown = { campaign_id: null, production: null, contract: null, state_head: null, transaction_hash: null };
-    return { status: "FAIL", errors: [error.message], warnings: [], ...unknown };
+    return { status: "FAIL", errors: [error.message], warnings: [], ...unknown, proof: null };
   }
 }
 
-export function packageCommand(path: string, command: Command): Promise<CommandResult> {
-  return withPackage(path, (opened) => {
-    const { errors, tip } = validate(opened);
-    if (errors.length > 0) throw new PackageError(`The package is not valid: ${errors.join("; ")}`);
-    return {
-      status: "PASS" as const,
-      command: `/${command}`,
-      ...stampOf(tip),
-      content: project(command, tip, opened.rows()),
-    };
+export function packageCommand(path: string, command: Command, record?: string): Promise<CommandResult> {
+  return withPackage(path, async (opened) => {
+    const { tip, rows } = await requireValid(opened);
+    // Another engine's turns leave our balances behind.
+    return answerCommand(command, tip, withBalances(rows, tip), record);
   });
 }
 
@@ -81,7 +89,7 @@ export function packageCommand(path: string, command: Command): Promise<CommandR
 export async function repairManifest(folder: string) {
   if (!(await isFolder(folder))) throw new PackageError("repair-manifest works on a folder. Unpack the ZIP first.");
   const rewritten = await withPackage(folder, async (opened) => {
-    const report = validateDatabase(opened);
+    const report = await validateDatabase(opened);
     if (report.errors.length > 0) return false;
     let kept: JsonObject = {};
     try {
@@ -90,7 +98,7 @@ export async function repairManifest(folder: string) {
         old,
         opened.metadata(),
       );
-      kept = { ...extras, ...(old[OURS] !== undefined && { [OURS]: old[OURS] }) };
+      kept = extras;
       if (manifestFaults(opened, report).length === 0) return false;
     } catch (error) {
       // A manifest that cannot be read has nothing to keep.

@@ -1,10 +1,13 @@
 import { readFileSync } from "node:fs";
-import { Audit } from "../campaign/audit.ts";
+import { Audit, type Proof } from "../campaign/audit.ts";
+import { isBook, VERSIONS, type Version, versionsIn, versionsInRows } from "../campaign/files.ts";
 import { canonical, field, type Json, JsonError, type JsonObject, parseJson, sameJson } from "../campaign/json.ts";
 import { CONTRACT, HASHED_FILES, manifestOf } from "../campaign/record.ts";
 import { quote } from "../campaign/refusal.ts";
+import type { Row } from "../campaign/rows.ts";
 import type { Tip } from "../campaign/state.ts";
 import { timestamp } from "../campaign/transaction.ts";
+import { PackageError } from "./error.ts";
 import type { Member } from "./members.ts";
 import type { CampaignPackage } from "./package.ts";
 import { digestOf, Projections } from "./projections.ts";
@@ -19,11 +22,17 @@ export interface DatabaseReport {
   manifest: JsonObject;
   /** Every head in the chain, oldest first. */
   heads: string[];
+  rows: Row[];
+  audit: Audit;
+  proof: Proof;
 }
 
 /** Checks all that the manifest is only a summary of. */
-export function validateDatabase(opened: CampaignPackage): DatabaseReport {
-  const audit = new Audit();
+export async function validateDatabase(opened: CampaignPackage, expectHash?: string): Promise<DatabaseReport> {
+  const base = opened.ours()?.base ?? { sealed_from: 0 };
+  const snapshot = opened.snapshot();
+  const audit = new Audit({ base, snapshot, expectHash });
+  const versions = versionsInRows(snapshot);
   const once = duplicateFinder(audit);
   const metadata = opened.metadata();
   if (metadata.engine_contract_version !== CONTRACT) {
@@ -37,6 +46,7 @@ export function validateDatabase(opened: CampaignPackage): DatabaseReport {
     const { seq, entry } = transaction;
     audit.transaction(transaction);
     heads.push(entry.resulting_state_head);
+    if (seq > (base.snapshot_seq ?? -1)) versions.push(...versionsIn(transaction));
     once("transaction_log", "seq", `${seq}`);
     once("transaction_log", "turn_id", entry.turn_id);
     once("transaction_log", "state head", entry.resulting_state_head);
@@ -49,16 +59,19 @@ export function validateDatabase(opened: CampaignPackage): DatabaseReport {
     audit.fail("state_head is not the last transaction");
 
   const projections = new Projections();
-  let hasStatus = false;
-  for (const row of opened.rows()) {
+  const rows = [...opened.rows()];
+  for (const row of rows) {
     audit.row(row);
     projections.add(row);
     once(`the ${row.kind} table`, "id", row.id);
-    hasStatus ||= row.kind === "status";
   }
-  if (!hasStatus) audit.fail("campaign_status has no row");
-  audit.finish();
+  if (!rows.some(({ kind }) => kind === "status")) audit.fail("campaign_status has no row");
+  const proof = await audit.finish();
+  if (audit.replayedToTip) checkFiles(opened, audit, versions);
 
+  const seats = opened.seats();
+  for (const { seat } of seats) once("turnkeeper_seat", "seat", seat);
+  for (const { character } of seats) if (character !== null) once("turnkeeper_seat", "character", character);
   const checkpoints = opened.checkpoints();
   for (const { checkpoint_id } of checkpoints) once("checkpoint", "id", checkpoint_id);
   const lastCheckpointId = savedCheckpoint(
@@ -66,7 +79,7 @@ export function validateDatabase(opened: CampaignPackage): DatabaseReport {
     checkpoints.map(({ checkpoint_id }) => checkpoint_id),
   );
   const payloads = projections.finish(tip, lastCheckpointId);
-  const warnings = [...opened.members.warnings, ...compareProjections(opened, payloads, tip, audit)];
+  const warnings = [...opened.members.warnings, ...audit.warnings, ...compareProjections(opened, payloads, tip, audit)];
   const manifest = manifestOf({
     metadata,
     stamp: tip,
@@ -75,14 +88,41 @@ export function validateDatabase(opened: CampaignPackage): DatabaseReport {
     lastCheckpointId,
     updatedAt: timestamp(new Date()),
   });
-  return { errors: audit.errors, warnings, tip, manifest, heads };
+  return { errors: audit.errors, warnings, tip, manifest, heads, rows, audit, proof };
 }
 
-export function validate(opened: CampaignPackage): DatabaseReport {
-  const report = validateDatabase(opened);
+export async function validate(opened: CampaignPackage, expectHash?: string): Promise<DatabaseReport> {
+  const report = await validateDatabase(opened, expectHash);
   // Against a database that is wrong, the manifest's faults would only mislead.
   if (report.errors.length > 0) return report;
   return { ...report, errors: manifestFaults(opened, report).map((fault) => `${fault}. ${REPAIR}`) };
+}
+
+export async function requireValid(opened: CampaignPackage): Promise<DatabaseReport> {
+  const report = await validate(opened);
+  if (report.errors.length > 0) throw new PackageError(`The package is not valid: ${report.errors.join("; ")}`);
+  return report;
+}
+
+/** The books are those of the log. The primer and register are the manifest's to answer for, so that they can be edited by hand. */
+function checkFiles({ members: { files } }: CampaignPackage, audit: Audit, versions: Version[]): void {
+  const { state } = audit.replay;
+  for (const path of files.keys()) {
+    if (isBook(path) && !state.get("file", path))
+      audit.fail(`the book ${quote(path)} is not in the log: add books through the server`);
+  }
+  for (const { id: path, body } of state.all("file")) {
+    if (files.get(path)?.sha256 === body.sha256) continue;
+    if (isBook(path))
+      audit.fail(`the book ${quote(path)} ${files.has(path) ? "differs from the one in the log" : "is missing"}`);
+    else audit.warnings.push(`${path} is not the one in the log: it was edited outside the server.`);
+  }
+  const present = new Set([...files.values()].map(({ sha256 }) => sha256));
+  for (const { path, sha256 } of versions) {
+    const isEarlier = isBook(path) && state.get("file", path)?.body.sha256 !== sha256;
+    if (isEarlier && !present.has(sha256))
+      audit.fail(`an earlier version of the book ${quote(path)} is missing from ${VERSIONS}`);
+  }
 }
 
 /** A package need not have the keys that would stop a value coming twice. */
@@ -104,9 +144,9 @@ function tryParse(text: string): Json | undefined {
 
 /** Two checkpoints can share a second, so the save projection says which is the newest. */
 function savedCheckpoint(opened: CampaignPackage, ids: string[]): string | null {
-  for (const { projection_kind, payload_json } of opened.projections()) {
+  for (const { projection_kind, payload } of opened.projections()) {
     if (projection_kind !== "save") continue;
-    const named = field(tryParse(payload_json), "last_checkpoint_id");
+    const named = field(tryParse(payload), "last_checkpoint_id");
     if (typeof named === "string" && ids.includes(named)) return named;
   }
   return ids.at(-1) ?? null;
@@ -127,7 +167,7 @@ function compareProjections(opened: CampaignPackage, payloads: Map<string, strin
       stored.visibility !== "VISIBLE"
     ) {
       audit.fail(`the ${kind} projection is not at the last transaction, or is not visible`);
-    } else if (stored.payload_json !== expected && canonical(tryParse(stored.payload_json) ?? null) !== expected) {
+    } else if (stored.payload !== expected && canonical(tryParse(stored.payload) ?? null) !== expected) {
       audit.fail(`the ${kind} projection disagrees with the rows`);
     } else if (stored.content_sha256 !== digestOf(expected)) {
       audit.fail(`the ${kind} projection does not match its content_sha256`);

@@ -2,13 +2,14 @@ import { createReadStream } from "node:fs";
 import { Readable } from "node:stream";
 import Sqlite, { type Database } from "better-sqlite3";
 import { hashText } from "../campaign/hash.ts";
-import { canonical, isNumber, type Json, type JsonObject, toNumber } from "../campaign/json.ts";
-import { type Checkpoint, type Metadata, manifestOf } from "../campaign/record.ts";
-import type { Row } from "../campaign/rows.ts";
+import { canonical, isNumber, type Json, type JsonObject, parseJson, toNumber } from "../campaign/json.ts";
+import { type Checkpoint, type Metadata, manifestOf, type Seat } from "../campaign/record.ts";
+import { isContractRow, type Row } from "../campaign/rows.ts";
+import type { Base } from "../campaign/snapshot.ts";
 import type { Tip } from "../campaign/state.ts";
 import { type Transaction, transactionId } from "../campaign/transaction.ts";
-import { type Column, columnsOf, DATABASE, MANIFEST, ROW_TABLES, TABLES, type Table } from "./layout.ts";
-import { manifestText, OURS } from "./manifest.ts";
+import { ALL_TABLES, type Column, columnsOf, DATABASE, FORMAT, MANIFEST, ROW_TABLES, type Table } from "./layout.ts";
+import { manifestText } from "./manifest.ts";
 import { digestOf, Projections } from "./projections.ts";
 import { writeZip } from "./zip.ts";
 
@@ -17,12 +18,17 @@ export interface Contents {
   title: string;
   metadata: Metadata;
   manifestExtras: JsonObject;
+  base: Base;
+  snapshot: Row[];
+  seats: Seat[];
   tip: Tip;
   updatedAt: string;
   checkpoints: Checkpoint[];
   /** Each file's digest, by path. */
   digests: Map<string, string>;
 }
+
+const HOMES = new Map(Object.entries(ROW_TABLES));
 
 type Fields = Record<string, Json | undefined>;
 
@@ -44,40 +50,37 @@ export class PackageWriter {
     this.#db.exec("PRAGMA trusted_schema = OFF");
     // The file is scratch until it is zipped, so a crash has nothing to protect.
     this.#db.exec("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA foreign_keys = OFF; BEGIN");
-    for (const [table, columns] of Object.entries(TABLES)) {
+    for (const [table, columns] of Object.entries(ALL_TABLES)) {
       const definitions = Object.entries(columns).map(([name, type]) => `\n  ${name} ${type}`);
       this.#db.exec(`CREATE TABLE ${table} (${definitions}\n)`);
     }
   }
 
-  addTransactions(log: Iterable<Transaction>): void {
-    for (const { seq, hash, entry, committedAt } of log) {
-      this.#insert("transaction_log", {
-        ...entry,
-        seq,
-        transaction_id: transactionId(hash),
-        transaction_hash: hash,
-        declaration_sha256: hashText(entry.declaration),
-        committed_at: committedAt,
-      });
-    }
+  addTransaction({ seq, hash, entry, committedAt, opening, holds }: Transaction): void {
+    this.#insert("transaction_log", {
+      ...entry,
+      seq,
+      transaction_id: transactionId(hash),
+      transaction_hash: hash,
+      declaration_sha256: hashText(entry.declaration),
+      committed_at: committedAt,
+    });
+    if (opening || holds) this.#insert("turnkeeper_sealed", { seq, opening: opening && parseJson(opening), holds });
   }
 
-  addRows(rows: Iterable<Row>): void {
-    for (const row of rows) {
-      const { table, id } = ROW_TABLES[row.kind];
-      const visibility = row.sealed ? "SEALED" : "VISIBLE";
-      const key = row.kind === "status" ? 1 : row.id;
-      this.#insert(table, {
+  addRow(row: Row): void {
+    const place = { visibility: row.sealed ? "SEALED" : "VISIBLE", last_changed_state_head: row.head };
+    const home = isContractRow(row) ? HOMES.get(row.kind) : undefined;
+    if (home)
+      this.#insert(home.table, {
         provenance: "SEALED",
         ...row.body,
-        [id]: key,
-        visibility,
-        last_changed_state_head: row.head,
+        [home.id]: row.kind === "status" ? 1 : row.id,
+        ...place,
       });
-      this.#projections.add(row);
-      if (row.kind === "status") this.#campaignTime = row.body.campaign_time;
-    }
+    else this.#insert("turnkeeper_row", { kind: row.kind, id: row.id, body: row.body, ...place });
+    this.#projections.add(row);
+    if (row.kind === "status") this.#campaignTime = row.body.campaign_time;
   }
 
   finish(contents: Contents, read: (sha256: string) => Readable, zipFile: string) {
@@ -95,8 +98,23 @@ export class PackageWriter {
       pending: 0,
     });
     for (const checkpoint of checkpoints) this.#insert("checkpoint", checkpoint);
-    const project = this.#db.prepare("INSERT INTO current_projection VALUES (?, ?, ?, ?, 'VISIBLE', ?)");
-    for (const [kind, payload] of payloads) project.run(kind, tip.head, tip.hash, digestOf(payload), payload);
+    for (const [projection_kind, payload] of payloads) {
+      this.#insert("current_projection", {
+        projection_kind,
+        ...at,
+        content_sha256: digestOf(payload),
+        visibility: "VISIBLE",
+        payload,
+      });
+    }
+    const { title, base, snapshot, seats } = contents;
+    this.#insert("turnkeeper_campaign", { format: FORMAT, title, base });
+    for (const seat of seats) this.#insert("turnkeeper_seat", seat);
+    // Until a transaction commits to the snapshot, the next import takes its own, and needs only what we knew besides.
+    const committedTo = base.snapshot_seq !== tip.seq;
+    for (const row of snapshot)
+      if (committedTo || row.sealed || row.seq !== undefined || row.kind === "file")
+        this.#insert("turnkeeper_snapshot", { row });
     this.#db.exec("COMMIT");
     this.close();
 
@@ -104,7 +122,6 @@ export class PackageWriter {
     const manifest = {
       ...manifestOf({ metadata, stamp: tip, resumeHash, digests, lastCheckpointId, updatedAt }),
       ...contents.manifestExtras,
-      [OURS]: { format: 1, title: contents.title },
     };
     const files = new Map([...digests].map(([path, sha256]) => [path, () => read(sha256)]));
     files.set(MANIFEST, () => Readable.from([Buffer.from(manifestText(manifest))]));

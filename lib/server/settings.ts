@@ -22,6 +22,7 @@ const Environment = z.object({
   TURNKEEPER_MAX_DECLARATION_BYTES: count(64 * KiB, 16 * KiB * KiB),
   TURNKEEPER_MAX_DELTA_BYTES: count(KiB * KiB, 16 * KiB * KiB),
   TURNKEEPER_MAX_DELTA_DEPTH: count(64, 512),
+  TURNKEEPER_MAX_BOOK_BYTES: count(16 * KiB * KiB),
   TURNKEEPER_MAX_PACKAGE_BYTES: count(2 * KiB * KiB * KiB),
   TURNKEEPER_MAX_WAITING_TURNS: count(1000),
 });
@@ -42,6 +43,7 @@ export function readSettings(environment: NodeJS.ProcessEnv) {
       declarationBytes: data.TURNKEEPER_MAX_DECLARATION_BYTES,
       deltaBytes: data.TURNKEEPER_MAX_DELTA_BYTES,
       deltaDepth: data.TURNKEEPER_MAX_DELTA_DEPTH,
+      bookBytes: data.TURNKEEPER_MAX_BOOK_BYTES,
       packageBytes: data.TURNKEEPER_MAX_PACKAGE_BYTES,
       waitingTurns: data.TURNKEEPER_MAX_WAITING_TURNS,
     },

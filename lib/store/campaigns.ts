@@ -1,8 +1,9 @@
 import { and, eq, gt, sql } from "drizzle-orm";
-import { campaign, campaignFile, campaignHead } from "../../db/schema/index.ts";
+import { campaign, campaignHead } from "../../db/schema/index.ts";
 import { isObject, type JsonObject, parseJson } from "../campaign/json.ts";
 import { type Metadata, MetadataShape } from "../campaign/record.ts";
 import { Refusal } from "../campaign/refusal.ts";
+import { type Base, BaseShape } from "../campaign/snapshot.ts";
 import type { Tip } from "../campaign/state.ts";
 import { timestamp } from "../campaign/transaction.ts";
 import type { Queries } from "./database.ts";
@@ -13,6 +14,7 @@ export interface Campaign {
   adjudicator: string | null;
   metadata: Metadata;
   manifestExtras: JsonObject;
+  base: Base;
   tip: Tip;
   eventSeq: number;
   createdAt: string;
@@ -40,7 +42,10 @@ export async function listCampaigns(
   return rows.map(({ campaign: row, campaign_head: { seq, head, hash, eventSeq, updatedAt } }) => {
     const extras = parseJson(row.manifestExtras);
     return {
-      ...row,
+      id: row.id,
+      title: row.title,
+      adjudicator: row.adjudicator,
+      base: BaseShape.parse(parseJson(row.base)),
       metadata: MetadataShape.parse(parseJson(row.metadata)),
       manifestExtras: isObject(extras) ? extras : {},
       tip: { seq, head, hash },
@@ -64,10 +69,4 @@ export async function latestEvents(db: Queries, ids: string[]): Promise<Map<stri
     .from(campaignHead)
     .where(sql`${campaignHead.campaignId} = ANY(${sql.param(ids)}::uuid[])`);
   return new Map(rows.map(({ id, seq }) => [id, seq]));
-}
-
-/** Each file's digest, by path. */
-export async function fileDigests(db: Queries, campaignId: string): Promise<Map<string, string>> {
-  const files = await db.select().from(campaignFile).where(eq(campaignFile.campaignId, campaignId));
-  return new Map(files.map(({ path, sha256 }) => [path, sha256]));
 }

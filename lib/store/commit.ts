@@ -1,45 +1,12 @@
-import { and, eq, sql } from "drizzle-orm";
-import { campaignHead, stateRow, storyRow } from "../../db/schema/index.ts";
 import type { Decision } from "../campaign/decide.ts";
 import { canonical } from "../campaign/json.ts";
-import { isStory, parseRow } from "../campaign/rows.ts";
+import { isStory, refKey } from "../campaign/rows.ts";
 import type { Reason } from "../campaign/shapes.ts";
-import { type Change, State, type Tip } from "../campaign/state.ts";
+import type { Change, Tip } from "../campaign/state.ts";
 import { tipOf } from "../campaign/transaction.ts";
-import { type Database, isOutage, type Queries, sqlState } from "./database.ts";
+import { type Database, isOutage, sqlState } from "./database.ts";
 import { type Columns, namesOf, packedStatement } from "./packed.ts";
 import { LOG_COLUMNS, type OwnedRow, ROW_COLUMNS } from "./tables.ts";
-
-/** The right to commit to a campaign, and its state when that was granted. */
-export interface Claim {
-  fence: number;
-  settledSeq: number;
-  state: State;
-}
-
-/** Raises the fence, which shuts out whoever held the campaign before, and then reads the state. */
-export async function claimCampaign(db: Queries, campaignId: string): Promise<Claim | undefined> {
-  const [head] = await db
-    .update(campaignHead)
-    .set({ fence: sql`${campaignHead.fence} + 1` })
-    .where(eq(campaignHead.campaignId, campaignId))
-    .returning();
-  if (!head) return undefined;
-  const rows = await db
-    .select({ data: stateRow.data })
-    .from(stateRow)
-    .where(eq(stateRow.campaignId, campaignId))
-    .unionAll(
-      db
-        .select({ data: storyRow.data })
-        .from(storyRow)
-        .where(and(eq(storyRow.campaignId, campaignId), eq(storyRow.sealed, true))),
-    );
-  const tip = { seq: head.seq, head: head.head, hash: head.hash };
-  const state = new State(tip, head.nextPosition, (row) => row.sealed || !isStory(row.kind));
-  for (const { data } of rows) state.add(parseRow(data));
-  return { fence: head.fence, settledSeq: head.settledSeq, state };
-}
 
 /** How one waiting turn ends. */
 export type Settlement = { seq: number; turnKey: string } & (
@@ -52,7 +19,6 @@ export interface Chain {
   campaignId: string;
   fence: number;
   from: Tip;
-  nextPosition: number;
   settlements: Settlement[];
 }
 
@@ -69,7 +35,6 @@ const HEAD_COLUMNS: Columns<{ chain: Chain; to: Tip }> = {
   seq: ["bigint", ({ to }) => to.seq],
   head: ["text", ({ to }) => to.head],
   hash: ["text", ({ to }) => to.hash],
-  next_position: ["bigint", ({ chain }) => chain.nextPosition],
   settled_seq: ["bigint", ({ chain }) => chain.settlements.at(-1)?.seq],
   commits: ["int", ({ chain, to }) => to.seq - chain.from.seq],
 };
@@ -88,12 +53,25 @@ type Batch = ReturnType<typeof batchOf>;
 // The contract's commit, as one statement. Step 3, validating the delta, is `decide`, whose verdict stands because
 // the head that it saw is checked here. Projections are read from these rows under this head, so moving both
 // together is steps 7 and 8. `still_holds` raises, and so undoes everything, unless its argument is true.
-const COMMIT = packedStatement<Batch>(
-  "commit",
-  ({ table, value }) => `
+const commit = (revising: boolean) =>
+  packedStatement<Batch>(revising ? "commit_revising" : "commit", ({ table, value }) => {
+    const upsert = (into: string, choose: (batch: Batch) => OwnedRow[]) => `
+    INSERT INTO ${into} (${namesOf(ROW_COLUMNS)}) SELECT * FROM ${table("r", ROW_COLUMNS, choose)} WHERE (TABLE go)
+    ON CONFLICT (campaign_id, kind, key)
+    DO UPDATE SET sealed = excluded.sealed, position = excluded.position, data = excluded.data`;
+    const remove = (from: string, choose: (batch: Batch) => OwnedRow[]) => `
+    DELETE FROM ${from} o USING ${table("r", ROW_COLUMNS, choose)}
+    WHERE (TABLE go) AND o.campaign_id = r.campaign_id AND o.kind = r.kind AND o.key = r.key`;
+    // Few turns reveal, mend or remove a row, so the others do not carry these clauses.
+    const revisions = revising
+      ? `retold AS (${upsert("story_row", (batch) => batch.story.changed)}),
+       untold AS (${remove("story_row", (batch) => batch.story.removed)}),
+       cleared AS (${remove("state_row", (batch) => batch.state.removed)}),`
+      : "";
+    return `
     WITH heads AS MATERIALIZED ( -- steps 1, 2 and 6
       UPDATE campaign_head h
-      SET seq = c.seq, state_head = c.head, transaction_hash = c.hash, next_position = c.next_position,
+      SET seq = c.seq, state_head = c.head, transaction_hash = c.hash,
         settled_seq = c.settled_seq, event_seq = h.event_seq + c.commits,
         updated_at = CASE WHEN c.commits > 0 THEN now() ELSE h.updated_at END
       FROM ${table("c", HEAD_COLUMNS, (batch) => batch.heads)}
@@ -112,13 +90,9 @@ const COMMIT = packedStatement<Batch>(
       SELECT still_holds(count(*) = ${value((batch) => batch.turns.length)}) FROM turns
     ), told AS ( -- step 4
       INSERT INTO story_row (${namesOf(ROW_COLUMNS)})
-      SELECT * FROM ${table("r", ROW_COLUMNS, (batch) => batch.story)} WHERE (TABLE go)
-    ), changed AS (
-      INSERT INTO state_row (${namesOf(ROW_COLUMNS)})
-      SELECT * FROM ${table("r", ROW_COLUMNS, (batch) => batch.state)} WHERE (TABLE go)
-      ON CONFLICT (campaign_id, kind, key)
-      DO UPDATE SET sealed = excluded.sealed, position = excluded.position, data = excluded.data
-    ), logged AS ( -- step 5
+      SELECT * FROM ${table("r", ROW_COLUMNS, (batch) => batch.story.added)} WHERE (TABLE go)
+    ), changed AS (${upsert("state_row", (batch) => batch.state.changed)}
+    ), ${revisions} logged AS ( -- step 5
       INSERT INTO transaction_log (${namesOf(LOG_COLUMNS)})
       SELECT * FROM ${table("l", LOG_COLUMNS, (batch) => batch.log)} WHERE (TABLE go)
     ), announced AS (
@@ -126,24 +100,35 @@ const COMMIT = packedStatement<Batch>(
       SELECT h.campaign_id, h.event_seq - back, 'turn_committed', h.seq - back
       FROM heads h, generate_series(h.commits - 1, 0, -1) AS back WHERE (TABLE go)
     )
-    TABLE go -- step 9`,
-);
+    TABLE go -- step 9`;
+  });
+
+const COMMIT = commit(false);
+const COMMIT_REVISING = commit(true);
 
 const decisionsOf = (chain: Chain): Decision[] =>
   chain.settlements.flatMap((turn) => (turn.status === "COMMITTED" ? [turn.decision] : []));
 
-/** A statement can write a row only once, so a chain writes each state row as its last turn left it. */
-function rowsOf(chains: Chain[]): { story: OwnedRow[]; state: OwnedRow[] } {
-  const story: OwnedRow[] = [];
-  const state: OwnedRow[] = [];
+type Writes = Record<"added" | "changed" | "removed", OwnedRow[]>;
+
+/** A statement can write a row only once, so a chain writes each row as its last turn left it. */
+function rowsOf(chains: Chain[]): { story: Writes; state: Writes } {
+  const story: Writes = { added: [], changed: [], removed: [] };
+  const state: Writes = { added: [], changed: [], removed: [] };
   for (const chain of chains) {
     const { campaignId } = chain;
-    const latest = new Map<string, Change>();
+    const net = new Map<string, Change>();
     for (const change of decisionsOf(chain).flatMap(({ changes }) => changes)) {
-      if (!isStory(change.kind)) latest.set(`${change.kind}:${change.id}`, change);
-      else if (change.after) story.push({ campaignId, row: change.after });
+      const earlier = net.get(refKey(change));
+      // Two turns gave one id to a story row. Both are inserted, for the primary key to refuse.
+      if (earlier?.after && !change.before && change.after) story.added.push({ campaignId, row: change.after });
+      else net.set(refKey(change), earlier ? { ...change, before: earlier.before } : change);
     }
-    for (const { after } of latest.values()) if (after) state.push({ campaignId, row: after });
+    for (const { kind, before, after } of net.values()) {
+      const writes = isStory(kind) ? story : state;
+      if (after) (before || writes === state ? writes.changed : writes.added).push({ campaignId, row: after });
+      else if (before) writes.removed.push({ campaignId, row: before });
+    }
   }
   return { story, state };
 }
@@ -169,7 +154,10 @@ function batchOf(chains: Chain[]) {
  */
 export async function commitChains(db: Database, chains: Chain[]): Promise<Committed[]> {
   try {
-    await db.run(COMMIT, COMMIT.valuesOf(batchOf(chains)));
+    const batch = batchOf(chains);
+    const revises = [batch.story.changed, batch.story.removed, batch.state.removed].some((rows) => rows.length > 0);
+    const statement = revises ? COMMIT_REVISING : COMMIT;
+    await db.run(statement, statement.valuesOf(batch));
     return chains.map(() => "done");
   } catch (error) {
     if (chains.length === 1 || isOutage(error)) {

@@ -1,74 +1,86 @@
+import { randomBytes } from "node:crypto";
 import { sql } from "drizzle-orm";
 import * as schema from "../../db/schema/index.ts";
+import type { FoundedFile } from "../campaign/files.ts";
 import { canonical, type JsonObject } from "../campaign/json.ts";
-import type { Checkpoint, Metadata } from "../campaign/record.ts";
+import type { Checkpoint, Metadata, Seat } from "../campaign/record.ts";
 import { isStory, type Row } from "../campaign/rows.ts";
+import { type Base, sealSnapshot } from "../campaign/snapshot.ts";
 import { BEFORE_GENESIS } from "../campaign/state.ts";
 import { type Transaction, tipOf } from "../campaign/transaction.ts";
-import { writeBlob } from "./blobs.ts";
+import { type Bytes, writeBlob } from "./blobs.ts";
 import { keyOf, type Queries } from "./database.ts";
 import { insertPacked } from "./packed.ts";
 import { chunksOf } from "./pages.ts";
 import { LOG_COLUMNS, ROW_COLUMNS } from "./tables.ts";
 
-export interface CampaignFile {
-  sha256: string;
-  read(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
-}
-
-/** All that a campaign starts with, whether that is a new Genesis or an imported history. */
+/** All that a campaign starts with, whether that is a new Genesis, an imported history or a fork. */
 export interface Founding {
   id: string;
   title: string;
   adjudicator: string | null;
   metadata: Metadata;
   manifestExtras: JsonObject;
-  log: Iterable<Transaction>;
+  key: string;
+  base: Base;
+  snapshot: Row[];
+  log: Iterable<Transaction> | AsyncIterable<Transaction>;
   rows: Iterable<Row>;
   checkpoints: Checkpoint[];
-  files: Map<string, CampaignFile>;
+  seats: Seat[];
+  files: FoundedFile[];
+  /** The bytes of those files, of the books and of earlier versions, by digest. */
+  blobs: Map<string, () => Bytes>;
 }
+
+export const newKey = (): string => randomBytes(32).toString("hex");
 
 /** Stores a whole campaign. Call it inside a transaction, so that there is all of it or none. */
 export async function foundCampaign(tx: Queries, founding: Founding): Promise<void> {
-  const { id: campaignId, title, adjudicator, checkpoints } = founding;
-  const metadata = canonical(founding.metadata);
-  const manifestExtras = canonical(founding.manifestExtras);
-  await tx.insert(schema.campaign).values({ id: campaignId, title, adjudicator, metadata, manifestExtras });
+  const { id: campaignId, title, adjudicator, key, checkpoints, snapshot } = founding;
+  await tx.insert(schema.campaign).values({
+    id: campaignId,
+    title,
+    adjudicator,
+    key,
+    metadata: canonical(founding.metadata),
+    manifestExtras: canonical(founding.manifestExtras),
+    base: canonical(founding.base),
+    snapshotSeal: snapshot.length > 0 ? canonical(sealSnapshot(snapshot)) : null,
+  });
 
   let tip = BEFORE_GENESIS;
-  for (const log of chunksOf(founding.log, 500)) {
-    await insertPacked(
-      tx,
-      "transaction_log",
-      LOG_COLUMNS,
-      log.map((transaction) => ({ campaignId, transaction })),
-    );
-    for (const transaction of log) tip = tipOf(transaction);
+  const log: { campaignId: string; transaction: Transaction }[] = [];
+  const writeLog = () => insertPacked(tx, "transaction_log", LOG_COLUMNS, log.splice(0));
+  for await (const transaction of founding.log) {
+    tip = tipOf(transaction);
+    if (log.push({ campaignId, transaction }) === 500) await writeLog();
   }
+  await writeLog();
   // The inbox must know the old turn_ids, or they could be played again.
   await tx.execute(sql`
     INSERT INTO inbox (campaign_id, turn_key, seq, status, transaction_seq)
     SELECT campaign_id, turn_key, 0, 'COMMITTED', seq FROM transaction_log WHERE campaign_id = ${campaignId}`);
 
-  let nextPosition = 0;
+  const insert = (table: string, rows: Row[]) =>
+    insertPacked(
+      tx,
+      table,
+      ROW_COLUMNS,
+      rows.map((row) => ({ campaignId, row })),
+    );
   for (const rows of chunksOf(founding.rows, 1000)) {
-    const owned = rows.map((row) => ({ campaignId, row }));
-    await insertPacked(
-      tx,
+    await insert(
       "story_row",
-      ROW_COLUMNS,
-      owned.filter(({ row }) => isStory(row.kind)),
+      rows.filter((row) => isStory(row.kind)),
     );
-    await insertPacked(
-      tx,
+    await insert(
       "state_row",
-      ROW_COLUMNS,
-      owned.filter(({ row }) => !isStory(row.kind)),
+      rows.filter((row) => !isStory(row.kind)),
     );
-    for (const row of rows) nextPosition = Math.max(nextPosition, row.position + 1);
   }
-  await tx.insert(schema.campaignHead).values({ campaignId, ...tip, nextPosition });
+  for (const rows of chunksOf(snapshot, 1000)) await insert("snapshot_row", rows);
+  await tx.insert(schema.campaignHead).values({ campaignId, ...tip });
   await tx.insert(schema.inboxCounter).values({ campaignId });
 
   const saved = checkpoints.map((data, i) => ({
@@ -77,8 +89,9 @@ export async function foundCampaign(tx: Queries, founding: Founding): Promise<vo
     data: canonical(data),
   }));
   for (const chunk of chunksOf(saved, 1000)) await tx.insert(schema.checkpoint).values(chunk);
-  for (const [path, { sha256, read }] of founding.files) {
-    await tx.insert(schema.campaignFile).values({ campaignId, key: keyOf(path), path, sha256 });
-    await writeBlob(tx, campaignId, sha256, read());
-  }
+  const seats = founding.seats.map(({ seat: id, ...seat }) => ({ campaignId, id, ...seat }));
+  for (const chunk of chunksOf(seats, 1000)) await tx.insert(schema.seat).values(chunk);
+  const files = founding.files.map((file) => ({ campaignId, key: keyOf(file.path), ...file }));
+  for (const chunk of chunksOf(files, 1000)) await tx.insert(schema.campaignFile).values(chunk);
+  for (const [sha256, read] of founding.blobs) await writeBlob(tx, campaignId, sha256, read());
 }

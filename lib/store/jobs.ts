@@ -4,13 +4,27 @@ import { blobChunk, job } from "../../db/schema/index.ts";
 import { canonical, type Json, parseJson, type Writable } from "../campaign/json.ts";
 import { Refusal } from "../campaign/refusal.ts";
 import { Reason } from "../campaign/shapes.ts";
+import { AUDIENCES } from "../campaign/view.ts";
 import { deleteBlob } from "./blobs.ts";
 import type { Queries } from "./database.ts";
 
 const Task = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("import"), title: z.string().optional() }),
-  z.object({ kind: z.literal("export"), campaignId: z.string(), audience: z.enum(["gm"]) }),
-  z.object({ kind: z.literal("verify"), campaignId: z.string() }),
+  z.object({ kind: z.literal("export"), campaignId: z.string(), audience: z.enum(AUDIENCES) }),
+  z.object({
+    kind: z.literal("verify"),
+    campaignId: z.string(),
+    audience: z.enum(AUDIENCES),
+    expectHash: z.string().optional(),
+  }),
+  z.object({
+    kind: z.literal("fork"),
+    campaignId: z.string(),
+    seq: z.number(),
+    title: z.string(),
+    /** Of the token that the new campaign's GM has been given. */
+    tokenHash: z.string(),
+  }),
 ]);
 export type Task = z.infer<typeof Task>;
 
@@ -42,7 +56,10 @@ const unfinished = isNull(job.finishedAt);
 export async function createJob(db: Queries, id: string, task: Task): Promise<void> {
   const campaignId = task.kind === "import" ? null : task.campaignId;
   if (campaignId && (await db.$count(job, and(unfinished, eq(job.campaignId, campaignId)))) >= MAX_UNFINISHED) {
-    throw new Refusal("queue_full", `This campaign has ${MAX_UNFINISHED} exports and checks waiting. Let some finish.`);
+    throw new Refusal(
+      "queue_full",
+      `This campaign has ${MAX_UNFINISHED} exports, forks and checks waiting. Let some finish.`,
+    );
   }
   await db.insert(job).values({ id, campaignId, task: canonical(task) });
 }

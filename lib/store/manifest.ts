@@ -2,10 +2,11 @@ import { createHash } from "node:crypto";
 import type { JsonObject } from "../campaign/json.ts";
 import { ListWriter } from "../campaign/projections.ts";
 import { manifestOf } from "../campaign/record.ts";
-import { fileDigests, getCampaign } from "./campaigns.ts";
+import { getCampaign } from "./campaigns.ts";
 import { listCheckpoints } from "./checkpoints.ts";
 import { inSnapshot, type Queries } from "./database.ts";
-import { storyPages } from "./rows.ts";
+import { fileDigests } from "./files.ts";
+import { visibleStory } from "./rows.ts";
 
 /** The contract's fields of the manifest, and apart from them the ones that an import brought along. */
 export function readManifest(db: Queries, campaignId: string): Promise<{ manifest: JsonObject; extras: JsonObject }> {
@@ -14,7 +15,7 @@ export function readManifest(db: Queries, campaignId: string): Promise<{ manifes
     // The resume hash covers the whole recap and the head, so it is worked out here and not on every turn.
     const resume = createHash("sha256");
     const recap = new ListWriter("recap", (text) => resume.update(text));
-    for await (const page of storyPages(snapshot, campaignId, "recap", false)) for (const row of page) recap.add(row);
+    for await (const page of visibleStory(snapshot, campaignId, "recap")) for (const row of page) recap.add(row);
     recap.end(tip);
     const [latest] = await listCheckpoints(snapshot, campaignId, 1);
     const manifest = manifestOf({

@@ -18,3 +18,14 @@ export function* chunksOf<T>(items: Iterable<T>, size: number): Generator<T[]> {
   }
   if (chunk.length > 0) yield chunk;
 }
+
+/** Reads page after page, each from where the last one ended, until one is empty. */
+export async function* pages<T>(start: number, read: (after: number) => Promise<T[]>, placeOf: (item: T) => number) {
+  for (let after = start; ; ) {
+    const page = await read(after);
+    const last = page.at(-1);
+    if (last === undefined) return;
+    yield page;
+    after = placeOf(last);
+  }
+}

@@ -26,4 +26,7 @@ export const LOG_COLUMNS: Columns<{ campaignId: string; transaction: Transaction
   hash: ["text", ({ transaction }) => transaction.hash],
   entry: ["text", ({ transaction }) => transaction.text],
   committed_at: ["text", ({ transaction }) => canonical(transaction.committedAt)],
+  opening: ["text", ({ transaction }) => transaction.opening],
+  reversal: ["text", ({ transaction }) => transaction.reversal],
+  holds: ["text", ({ transaction }) => transaction.holds && canonical(transaction.holds)],
 };

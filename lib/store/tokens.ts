@@ -1,7 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
-import { and, eq, isNull, sql } from "drizzle-orm";
+import { and, eq, getTableColumns, isNull, sql } from "drizzle-orm";
 import { seat, token } from "../../db/schema/index.ts";
-import { quote, Refusal } from "../campaign/refusal.ts";
 import type { Queries } from "./database.ts";
 
 export type Token = typeof token.$inferSelect;
@@ -11,31 +10,17 @@ export const newSecret = (): string => `tk_${randomBytes(32).toString("base64url
 /** A secret is 256 random bits, so a fast hash is as safe as a slow one. */
 export const hashSecret = (secret: string): string => createHash("sha256").update(secret).digest("hex");
 
-export async function issueToken(
+export async function storeToken(
   db: Queries,
   campaignId: string,
-  wanted: Pick<Token, "role" | "name" | "seat">,
-): Promise<{ token: Token; secret: string }> {
-  const secret = newSecret();
-  return db.transaction(async (tx) => {
-    const seatId = wanted.role === "player" ? (wanted.seat ?? `seat-${randomBytes(6).toString("hex")}`) : null;
-    if (wanted.seat) await requireSeat(tx, campaignId, wanted.seat);
-    else if (seatId) await tx.insert(seat).values({ campaignId, id: seatId, name: wanted.name });
-    const [issued] = await tx
-      .insert(token)
-      .values({ ...wanted, campaignId, seat: seatId, hash: hashSecret(secret) })
-      .returning();
-    if (!issued) throw new Error("the token was not stored");
-    return { token: issued, secret };
-  });
-}
-
-export async function requireSeat(db: Queries, campaignId: string, id: string): Promise<void> {
-  if (await db.$count(seat, and(eq(seat.campaignId, campaignId), eq(seat.id, id)))) return;
-  throw new Refusal(
-    "invalid_request",
-    `seat: this campaign has no seat ${quote(id)}. Its list of tokens shows the seats.`,
-  );
+  wanted: Pick<Token, "role" | "name" | "seat" | "hash">,
+): Promise<Token> {
+  const [issued] = await db
+    .insert(token)
+    .values({ ...wanted, campaignId })
+    .returning();
+  if (!issued) throw new Error("the token was not stored");
+  return issued;
 }
 
 export const listTokens = (db: Queries, campaignId: string): Promise<Token[]> =>
@@ -50,11 +35,15 @@ export async function revokeToken(db: Queries, campaignId: string, id: string): 
   return revoked;
 }
 
-/** The tokens with these hashes that are still good, by hash. */
-export async function liveTokens(db: Queries, hashes: string[]): Promise<Map<string, Token>> {
+/** The tokens with these hashes that are still good, by hash, each with its seat's character. */
+export async function liveTokens(
+  db: Queries,
+  hashes: string[],
+): Promise<Map<string, Token & { character: string | null }>> {
   const tokens = await db
-    .select()
+    .select({ ...getTableColumns(token), character: seat.character })
     .from(token)
+    .leftJoin(seat, and(eq(seat.campaignId, token.campaignId), eq(seat.id, token.seat)))
     .where(and(sql`${token.hash} = ANY(${sql.param(hashes)}::text[])`, isNull(token.revokedAt)));
   return new Map(tokens.map((found) => [found.hash, found]));
 }

@@ -1,13 +1,16 @@
 import { streamSSE } from "hono/streaming";
-import { COMMAND_KIND, COMMANDS, project, stampOf } from "../../../lib/campaign/projections.ts";
+import { answerCommand, COMMANDS, chooseRecords, PROJECTION_KINDS } from "../../../lib/campaign/commands.ts";
 import { Refusal } from "../../../lib/campaign/refusal.ts";
-import { isStory } from "../../../lib/campaign/rows.ts";
+import { isStory, type Row } from "../../../lib/campaign/rows.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
-import { transactionView } from "../../../lib/client/views.ts";
+import { transactionView, withheldView } from "../../../lib/client/views.ts";
 import type { Services } from "../../../lib/server/services.ts";
 import { getCampaign } from "../../../lib/store/campaigns.ts";
+import { inSnapshot } from "../../../lib/store/database.ts";
 import { readLog } from "../../../lib/store/log.ts";
-import { visibleRows } from "../../../lib/store/rows.ts";
+import { findRows, rowsOfKinds, valuesOf, visibleRows } from "../../../lib/store/rows.ts";
+import { seenOf } from "../../../lib/store/seen.ts";
+import { viewerOf } from "../gate.ts";
 import type { Router } from "../router.ts";
 import type { EventStreams } from "../streams.ts";
 
@@ -15,29 +18,49 @@ export function readingRoutes(router: Router, { db }: Services, streams: EventSt
   router.on(endpoints.runCommand, async (call) => {
     const command = COMMANDS.find((name) => name === call.param("name"));
     if (!command) throw new Refusal("not_found", `There is no such command. They are: ${COMMANDS.join(", ")}.`);
-    const { limit, cursor } = call.query();
-    const kind = COMMAND_KIND[command];
+    const { campaignId } = call;
+    const { limit, cursor, record } = call.query();
+    if (command === "sheet" || command === "inventory") {
+      return inSnapshot(db.queries, async (tx) => {
+        const { tip } = await getCampaign(tx, campaignId);
+        const records = chooseRecords(
+          await (record ? findRows(tx, campaignId, "record", [record]) : rowsOfKinds(tx, campaignId, ["record"])),
+          record,
+        );
+        const values: Row[] = [];
+        for (const { id } of records) values.push(...(await valuesOf(tx, campaignId, id)));
+        const known = values.flatMap((row) =>
+          row.kind === "value" && row.body.section === "knowledge" ? [row.body.name] : [],
+        );
+        return answerCommand(
+          command,
+          tip,
+          [...records, ...values, ...(await findRows(tx, campaignId, "fact", known))],
+          record,
+        );
+      });
+    }
+    const kinds = PROJECTION_KINDS[command];
     const before = cursor === undefined ? undefined : Number(cursor);
-    const { stamp, rows, earlier } = await visibleRows(db, call.param("id"), kind, { limit, before });
+    const { stamp, rows, earlier } = await visibleRows(db, campaignId, kinds, { limit, before });
     return {
-      status: "PASS" as const,
-      command: `/${command}`,
-      ...stampOf(stamp),
-      content: project(command, stamp, rows),
-      cursor: isStory(kind) ? (earlier?.toString() ?? null) : undefined,
+      ...answerCommand(command, stamp, rows),
+      cursor: kinds.some(isStory) ? (earlier?.toString() ?? null) : undefined,
     };
   });
 
   router.on(endpoints.listTransactions, async (call) => {
     const { limit, after = -1 } = call.query();
-    const page = await readLog(db.queries, call.param("id"), Number(after), limit);
-    const { tip } = await getCampaign(db.queries, call.param("id"));
+    const page = await readLog(db.queries, call.campaignId, Number(after), limit);
+    const { tip } = await getCampaign(db.queries, call.campaignId);
     const last = page.at(-1);
-    return { transactions: page.map(transactionView), next: last && last.seq < tip.seq ? `${last.seq}` : null };
+    const pairs = await seenOf(db.queries, call.campaignId, viewerOf(call.caller), page);
+    const transactions = pairs.map(({ whole, seen }) => (seen ? transactionView(seen) : withheldView(whole)));
+    return { transactions, next: last && last.seq < tip.seq ? `${last.seq}` : null };
   });
 
   router.on(endpoints.streamEvents, async (call) => {
-    const campaignId = call.param("id");
+    const campaignId = call.campaignId;
     const { eventSeq } = await getCampaign(db.queries, campaignId);
     const resume = call.c.req.header("last-event-id") || call.query().after;
     if (resume !== undefined && !(/^\d+$/.test(resume) && Number(resume) <= eventSeq)) {

@@ -3,7 +3,8 @@ import { timestamp } from "../../../lib/campaign/transaction.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type * as shapes from "../../../lib/client/shapes.ts";
 import type { Services } from "../../../lib/server/services.ts";
-import { issueToken, listTokens, revokeToken, type Token } from "../../../lib/store/tokens.ts";
+import { addSeat, bindSeat, listSeats, requireSeat } from "../../../lib/store/seats.ts";
+import { hashSecret, listTokens, newSecret, revokeToken, storeToken, type Token } from "../../../lib/store/tokens.ts";
 import { isUuid } from "../gate.ts";
 import type { Router } from "../router.ts";
 
@@ -18,19 +19,35 @@ const tokenView = ({ id, role, name, seat, createdAt, revokedAt }: Token): shape
 
 export function tokenRoutes(router: Router, { db: { queries } }: Services): void {
   router.on(endpoints.createToken, async (call) => {
-    const { role, name = null, seat = null } = await call.body();
-    if (seat && role !== "player") throw new Refusal("invalid_request", "seat: only a player's token has a seat.");
-    const { token, secret } = await issueToken(queries, call.param("id"), { role, name, seat });
-    return { ...tokenView(token), token: secret };
+    const { campaignId } = call;
+    const { role, name = null, seat: given, character } = await call.body();
+    if ((given || character) && role !== "player")
+      throw new Refusal("invalid_request", "Only a player's token has a seat or a character.");
+    const secret = newSecret();
+    return queries.transaction(async (tx) => {
+      if (given) await requireSeat(tx, campaignId, given);
+      const seat = given ?? (role === "player" ? await addSeat(tx, campaignId, name) : null);
+      if (seat && character) await bindSeat(tx, campaignId, seat, character);
+      return {
+        ...tokenView(await storeToken(tx, campaignId, { role, name, seat, hash: hashSecret(secret) })),
+        token: secret,
+      };
+    });
   });
 
+  router.on(endpoints.listSeats, async ({ campaignId }) => ({ seats: await listSeats(queries, campaignId) }));
+
+  router.on(endpoints.bindSeat, async (call) =>
+    bindSeat(queries, call.campaignId, call.param("seat"), (await call.body()).character),
+  );
+
   router.on(endpoints.listTokens, async (call) => ({
-    tokens: (await listTokens(queries, call.param("id"))).map(tokenView),
+    tokens: (await listTokens(queries, call.campaignId)).map(tokenView),
   }));
 
   router.on(endpoints.revokeToken, async (call) => {
     const tokenId = call.param("token_id");
-    const token = isUuid(tokenId) && (await revokeToken(queries, call.param("id"), tokenId));
+    const token = isUuid(tokenId) && (await revokeToken(queries, call.campaignId, tokenId));
     if (!token) throw new Refusal("not_found", "This campaign has no token with that token_id.");
     return tokenView(token);
   });

@@ -18,7 +18,11 @@ function verdictLines(verdict: { status: string; errors: string[]; warnings?: st
 
 export async function verify(options: CampaignOptions, output: Output): Promise<Report> {
   const client = await connectToCampaign(options);
-  const verdict = await client.call(endpoints.verifyCampaign, { id: options.campaign, ...output.watch("Verifying") });
+  const verdict = await client.call(endpoints.verifyCampaign, {
+    id: options.campaign,
+    body: {},
+    ...output.watch("Verifying"),
+  });
   return { json: verdict, lines: () => verdictLines(verdict) };
 }
 

@@ -1,5 +1,6 @@
+import { COMMANDS, type Command } from "../../../lib/campaign/commands.ts";
 import { isObject, type Json } from "../../../lib/campaign/json.ts";
-import { COMMANDS, type Command, LIST_FIELD } from "../../../lib/campaign/projections.ts";
+import { LIST_FIELD } from "../../../lib/campaign/projections.ts";
 import { quote } from "../../../lib/campaign/refusal.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { CommandResult } from "../../../lib/client/shapes.ts";
@@ -15,7 +16,8 @@ interface CommandOptions extends CampaignOptions {
 
 const LARGEST_PAGE = 1000;
 
-const listField = (name: Command) => (name === "status" || name === "projects" ? undefined : LIST_FIELD[name]);
+const listField = (name: Command) =>
+  name === "ledger" || name === "timeline" || name === "recap" ? LIST_FIELD[name] : undefined;
 
 export async function command(options: CommandOptions, output: Output): Promise<Report> {
   const given = options.name.trim().toLowerCase().replace(/^\//, "");

@@ -1,5 +1,5 @@
-import { isObject, type Json } from "./json.ts";
-import { quote, Refusal } from "./refusal.ts";
+import { isObject, type Json } from "../json.ts";
+import { quote, Refusal } from "../refusal.ts";
 
 const PLAYER_CHOICE =
   /^player(action|dialogue|tactics?|poweruse|belief|conclusion|emotion|priority|allocation|acceptance|intent)$/;
