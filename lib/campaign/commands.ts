@@ -2,7 +2,7 @@
 import { byCodePoint, type JsonObject } from "./json.ts";
 import { progressOf } from "./progress.ts";
 import { isOpen, PROJECTIONS, type Projection, project, type Stamp, stampOf } from "./projections.ts";
-import { quote, Refusal } from "./refusal.ts";
+import { Refusal } from "./refusal.ts";
 import type { Kind, Row, RowOf, Section } from "./rows.ts";
 import { sees, THE_TABLE } from "./view.ts";
 
@@ -54,7 +54,7 @@ export function chooseRecords(rows: Row[], wanted: string | undefined): RowOf<"r
   const records = rows.filter((row) => row.kind === "record").filter((row) => sees(THE_TABLE, row));
   const chosen = records.filter(({ id, body }) => (wanted === undefined ? body.type === "character" : id === wanted));
   if (wanted !== undefined && chosen.length === 0)
-    throw new Refusal("not_found", `The table knows no record ${quote(wanted)}.`);
+    throw new Refusal("not_found", "The table knows no record with that id. GET …/world lists them.");
   return chosen.sort(byId);
 }
 

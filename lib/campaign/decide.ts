@@ -1,5 +1,6 @@
 import { apply, EMPTY_STATUS, type Step } from "./apply.ts";
 import { type Delta, readDelta, readGivenDelta, SealedDeltaShape, sourcesOf } from "./delta.ts";
+import { Draft } from "./draft.ts";
 import { FIRST_FILES, isLoggedFile } from "./files.ts";
 import { hashJson, hashText } from "./hash.ts";
 import type { History } from "./history.ts";
@@ -10,13 +11,14 @@ import { Refusal } from "./refusal.ts";
 import { BODIES, DICE_ID, type Ref, type Row, STATUS_ID, STORY_KINDS } from "./rows.ts";
 import { checkKeys } from "./rules/keys.ts";
 import { checkAsked, checkResult } from "./rules/rules.ts";
+import { checkSeat } from "./rules/sovereignty.ts";
 import { commitmentsTo } from "./secrets/commitment.ts";
 import { conceal } from "./secrets/conceal.ts";
 import { readShape } from "./shapes.ts";
 import { BEFORE_GENESIS, type Change, State } from "./state.ts";
 import { GENESIS, link, type Transaction } from "./transaction.ts";
 import type { Turn } from "./turn.ts";
-import { type Past, pastOf, planUndo, reversalOf, UNDO_REACH, type Undo } from "./undo.ts";
+import { type Past, pastOf, planUndo, reversalOf, UNDO_REACH, type Undo, withoutRevealed } from "./undo.ts";
 
 /** A campaign, as far as deciding its turns goes. */
 export interface Table {
@@ -38,13 +40,19 @@ const BEFORE_GENESIS_STATUS = { phase: "Control", campaign_time: { axis: BEFORE_
 /** Gives the turn's transaction, or throws a Refusal. The state is left as it was. */
 export async function decide(table: Table, turn: Turn, now: string, campaign?: Receipt["campaign"]): Promise<Decision> {
   const { state, history, keys, snapshot } = table;
+  checkSeat(turn);
   const given = deltaOf(turn, state);
   const delta = readDelta(given);
   checkKeys(turn.campaign_time_after);
   const turnCase = { state, history, turn, delta, parts: delta.hidden ? [delta, delta.hidden] : [delta] };
   const asked = await checkAsked(turnCase);
 
-  const undo = delta.undo && (await undoOf(table, turn, given, delta.undo.from));
+  const planned = delta.undo && (await undoOf(table, turn, given, delta.undo.from));
+  const lent = await storyRowsFor(
+    history,
+    planned ? [...planned.restored, ...planned.sealed] : delta.correction?.amend,
+  );
+  const undo = planned && withoutRevealed(planned, new Draft(state, lent));
   const { shown, hidden, opened } = conceal(state, given, delta);
   const opening: Opening | undefined =
     hidden || undo?.sealed.length
@@ -64,7 +72,7 @@ export async function decide(table: Table, turn: Turn, now: string, campaign?: R
     restored: undo?.restored,
     ...(await diceOf(table, delta)),
   };
-  const draft = apply(state, step, await storyRowsFor(history, undo?.restored ?? delta.correction?.amend));
+  const draft = apply(state, step, lent);
   // No roll is shown, or counted as drawn, unless the turn commits. The rules never look at one.
   const judged = await checkResult(turnCase, {
     draft,
@@ -140,7 +148,7 @@ async function undoOf(
   const past: Past[] = [];
   for await (const transaction of history.backFrom(state.tip.seq))
     if (past.push(pastOf(transaction)) === UNDO_REACH) break;
-  return planUndo(state, past, from);
+  return planUndo(past, from);
 }
 
 async function storyRowsFor(history: History, refs: Ref[] = []): Promise<Row[]> {

@@ -49,7 +49,7 @@ export class Replay {
     const sealedKnown = seq >= this.base.sealed_from;
     if (followsSnapshot) this.#checkSnapshot(receipt, sealedKnown);
     const delta = readShape(DeltaShape, entry.domain_delta, "delta");
-    const undo = delta.undo && planUndo(this.state, this.#past.slice(-UNDO_REACH).reverse(), delta.undo.from);
+    const undo = delta.undo && planUndo(this.#past.slice(-UNDO_REACH).reverse(), delta.undo.from);
     if (!sameJson([undo?.undone ?? null, undo?.restored ?? null], [receipt.undone ?? null, receipt.restored ?? null])) {
       throw fault("puts back something other than what the undone turns changed");
     }

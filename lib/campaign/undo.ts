@@ -1,11 +1,13 @@
 /** History only grows, so an undo is a new transaction that puts rows back as they were. */
+
 import * as z from "zod";
 import { revealedRow } from "./apply.ts";
+import type { Draft } from "./draft.ts";
 import { canonical, isObject, parseJson, sameJson } from "./json.ts";
 import { type Receipt, type Restored, RestoredShape, receiptOf } from "./receipt.ts";
 import { quote, Refusal } from "./refusal.ts";
 import { isStory, type Opened, refKey } from "./rows.ts";
-import type { Change, State } from "./state.ts";
+import type { Change } from "./state.ts";
 import { GENESIS, type Transaction } from "./transaction.ts";
 
 /** The most transactions that one undo looks back through. */
@@ -65,7 +67,7 @@ export interface Undo extends Required<Pick<Receipt, "undone" | "restored">> {
 }
 
 /** Undoes the turn `from` and all since, or with no `from` the latest turn that still stands. `past` is newest first. */
-export function planUndo(state: State, past: Past[], from: string | undefined): Undo {
+export function planUndo(past: Past[], from: string | undefined): Undo {
   const gone = new Set<string>();
   const undone: string[] = [];
   const [shown, hidden] = [new Map<string, Restored>(), new Map<string, Restored>()];
@@ -84,14 +86,17 @@ export function planUndo(state: State, past: Past[], from: string | undefined): 
     for (const { sealed, ...row } of ReversalShape.parse(parseJson(reversal)))
       (sealed ? hidden : shown).set(refKey(row), row);
     if (from !== undefined && from !== turnId) continue;
-    const endsVisible = (row: Restored) =>
-      shown.has(refKey(row))
-        ? shown.get(refKey(row))?.body !== undefined
-        : state.get(row.kind, row.id)?.sealed === false;
-    return { undone, restored: [...shown.values()], sealed: [...hidden.values()].filter((row) => !endsVisible(row)) };
+    return { undone, restored: [...shown.values()], sealed: [...hidden.values()] };
   }
   throw new Refusal(
     "invalid_request",
     `undo: there is no ${from === undefined ? "turn" : `turn ${quote(from)}`} to undo. An undo reaches back ${UNDO_REACH} transactions, and never to Genesis or to before an import. Make a correction, or fork.`,
   );
+}
+
+/** What has been revealed since stays revealed. `now` must see the story rows that the undo names. */
+export function withoutRevealed(undo: Undo, now: Draft): Undo {
+  const shown = new Map(undo.restored.map((row) => [refKey(row), row.body !== undefined]));
+  const endsVisible = (row: Restored) => shown.get(refKey(row)) ?? now.get(row.kind, row.id) !== undefined;
+  return { ...undo, sealed: undo.sealed.filter((row) => !endsVisible(row)) };
 }

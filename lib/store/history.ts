@@ -1,4 +1,5 @@
 import type { History } from "../campaign/history.ts";
+import { sees, THE_TABLE } from "../campaign/view.ts";
 import { readText } from "./blobs.ts";
 import type { Queries } from "./database.ts";
 import { findAttempt } from "./inbox.ts";
@@ -28,7 +29,7 @@ export function historyOf(
       return findRows(db, campaignId, kind, ids);
     },
     async *importedRows() {
-      for await (const page of snapshotPages(db, campaignId)) yield* page;
+      for await (const page of snapshotPages(db, campaignId)) yield* page.filter((row) => sees(THE_TABLE, row));
     },
     bookText: (sha256) => readText(db, campaignId, sha256),
   };

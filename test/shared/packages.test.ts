@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { hashJson } from "../../lib/campaign/hash.ts";
 import { canonical, parseJson, Verbatim } from "../../lib/campaign/json.ts";
+import { fullGame } from "../support/full-game.ts";
 import { unpack } from "../support/package.ts";
 import { earn, importTable } from "../support/play.ts";
 import { startServer } from "../support/server.ts";
@@ -67,6 +68,19 @@ describe.skipIf(!hasShared)("the reference engine's packages", () => {
       expect(checkPackage(played.zipFile)).toMatch(/^PASS/);
       expect((await played.validate()).errors).toEqual([]);
       expect((await table.verify()).errors).toEqual([]);
+
+      const players = await unpack(await table.exportZip({ audience: "player" }));
+      expect(checkPackage(players.zipFile)).toMatch(/^PASS/);
+      expect((await players.validate()).errors).toEqual([]);
+      for (const path of players.paths) expect(players.read(path).includes("CANARY"), path).toBe(false);
+    },
+  );
+
+  test.each(["gm", "player"])(
+    "a campaign that uses every rule of play passes the checker as a %s's package",
+    async (audience) => {
+      const { table } = await fullGame(server);
+      expect(checkPackage((await unpack(await table.exportZip({ audience }))).zipFile)).toMatch(/^PASS/);
     },
   );
 });

@@ -4,7 +4,7 @@ import { quote, Refusal } from "../refusal.ts";
 import { holdsPhrase } from "../words.ts";
 import { describeSlot, hasNoValue, idOf } from "../world/apply.ts";
 import { slotsOf, type WorldOp } from "../world/ops.ts";
-import type { Case } from "./case.ts";
+import { type Case, opsOf } from "./case.ts";
 
 const refusal = (detail: string) => new Refusal("first_establishment", `establish: ${detail}`);
 
@@ -20,13 +20,10 @@ export function checkEstablishment(turnCase: Case): void {
   }
 }
 
-const allOps = ({ parts }: Case): WorldOp[] =>
-  parts.flatMap((part) => [...(part.establish ?? []), ...(part.world ?? [])]);
-
 function recordOf(turnCase: Case, id: string): { type: string; name: string } | undefined {
   return (
     turnCase.state.get("record", id)?.body ??
-    allOps(turnCase).flatMap((op) => (op.op === "create" && op.id === id ? [op] : []))[0]
+    opsOf(turnCase).flatMap((op) => (op.op === "create" && op.id === id ? [op] : []))[0]
   );
 }
 
@@ -80,7 +77,7 @@ function checkMendsNoSum(turnCase: Case, op: WorldOp): void {
   for (const slot of slotsOf(op)) {
     if (turnCase.state.get("record", slot.record)?.body.type !== "character") continue;
     if (slot.section !== "item" && slot.section !== "attribute") continue;
-    const spent = allOps(turnCase).some(
+    const spent = opsOf(turnCase).some(
       (other) =>
         slot.section === "item" &&
         ((other.op === "transfer" && other.from === slot.record && other.item === slot.name) ||

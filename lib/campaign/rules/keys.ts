@@ -10,18 +10,21 @@ const bare = (key: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, "");
 
+export function checkName(name: string): void {
+  // Nearly every name is plain lowercase that starts with another letter, and needs no closer look.
+  if (/^[a-oq-z]/.test(name) || !PLAYER_CHOICE.test(bare(name))) return;
+  throw new Refusal(
+    "player_sovereignty",
+    `The key ${quote(name)} records a choice that only the player makes. Remove it: the declaration holds what the player chose.`,
+  );
+}
+
 /** Refuses a key, at any depth and in any spelling, that records a choice which is the player's to make. */
 export function checkKeys(value: Json | undefined): void {
   if (Array.isArray(value)) value.forEach(checkKeys);
   if (!isObject(value)) return;
   for (const key in value) {
-    // Nearly every key is plain lowercase that starts with another letter, and needs no closer look.
-    if (!/^[a-oq-z]/.test(key) && PLAYER_CHOICE.test(bare(key))) {
-      throw new Refusal(
-        "player_sovereignty",
-        `The key ${quote(key)} records a choice that only the player makes. Remove it: the declaration holds what the player chose.`,
-      );
-    }
+    checkName(key);
     checkKeys(value[key]);
   }
 }

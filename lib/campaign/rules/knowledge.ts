@@ -3,11 +3,11 @@ import { quote, Refusal } from "../refusal.ts";
 import { STATUS_ID, valueId } from "../rows.ts";
 import { phraseOf } from "../words.ts";
 import type { OpOf } from "../world/ops.ts";
-import type { Case } from "./case.ts";
+import { type Case, opsOf } from "./case.ts";
 
 /** Nobody but a player's character comes to know a fact without a way: being told by one who knows, or being there. */
 export function checkKnowledge({ state, parts }: Case, draft: Draft): void {
-  const ops = parts.flatMap((part) => [...(part.establish ?? []), ...(part.world ?? [])]);
+  const ops = opsOf({ parts });
   const learned = new Set<string>();
   const knows = (record: string, fact: string) =>
     learned.has(valueId(record, "knowledge", fact)) ||

@@ -2,20 +2,22 @@ import type { Draft } from "../draft.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Opened } from "../rows.ts";
 import { readingOf } from "../time.ts";
+import { slotsOf } from "../world/ops.ts";
 import { checkHoldings, checkOverdraft, checkResources, movementsOf } from "./arithmetic.ts";
-import type { Case } from "./case.ts";
+import { type Case, opsOf } from "./case.ts";
 import { checkChronology } from "./chronology.ts";
 import { checkEstablishment, checkRollsAreGrounded } from "./establishment.ts";
+import { checkName } from "./keys.ts";
 import { checkKnowledge } from "./knowledge.ts";
 import { checkLeaks } from "./leak.ts";
 import { checkProvenance } from "./provenance.ts";
-import { checkConsent, checkSeat, quotesAnyone } from "./sovereignty.ts";
+import { checkConsent, quotesAnyone } from "./sovereignty.ts";
 
 /** The rules that judge what a turn asks for. Gives the names of those that had something to check. */
 export async function checkAsked(turnCase: Case): Promise<string[]> {
   const { turn, delta, parts } = turnCase;
   const checks = ["delta_shape", "player_sovereignty"];
-  checkSeat(turnCase);
+  for (const op of opsOf(turnCase)) for (const { name } of slotsOf(op)) checkName(name);
   if (turn.ruled_by || quotesAnyone(turnCase)) {
     await checkConsent(turnCase);
     checks.push("player_consent");
@@ -41,7 +43,7 @@ export async function checkResult(
   turnCase: Case,
   { draft, timeAfter, shown, opened, title }: Result,
 ): Promise<string[]> {
-  const { state, delta, parts } = turnCase;
+  const { state, delta } = turnCase;
   const changes = delta.undo ? [] : draft.changes;
   const checks: string[] = [];
   const run = (name: string, applies: unknown, check: () => void) => {
@@ -50,7 +52,7 @@ export async function checkResult(
     checks.push(name);
   };
   const movements = movementsOf(changes);
-  const ops = parts.flatMap((part) => [...(part.establish ?? []), ...(part.world ?? [])]);
+  const ops = opsOf(turnCase);
   run("provenance", changes.length, () => checkProvenance(changes));
   run("overdraft", movements.length || ops.length, () => {
     checkOverdraft(turnCase, draft, movements);

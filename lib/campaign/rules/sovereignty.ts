@@ -1,10 +1,12 @@
 /** Only the player chooses for their character. */
+
 import { ZERO } from "../decimal.ts";
 import type { Part } from "../delta.ts";
 import { isObject } from "../json.ts";
 import { receiptOf } from "../receipt.ts";
 import { quote, Refusal } from "../refusal.ts";
 import { STATUS_ID } from "../rows.ts";
+import type { Turn } from "../turn.ts";
 import { holdsPhrase } from "../words.ts";
 import { type Consent, slotsOf } from "../world/ops.ts";
 import { resourceIn } from "./arithmetic.ts";
@@ -12,7 +14,7 @@ import type { Case } from "./case.ts";
 
 const refusal = (detail: string) => new Refusal("player_sovereignty", detail);
 
-export function checkSeat({ turn }: Case): void {
+export function checkSeat(turn: Turn): void {
   if (!turn.character || turn.character === turn.seat_character) return;
   throw refusal(
     `A seat declares only for its own character, and ${quote(turn.character)} is not this seat's. Leave "character" out.`,
