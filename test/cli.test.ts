@@ -337,15 +337,21 @@ describe("a long list", () => {
     expect(texts(await ok(command(id, "recap", "--limit", `${limit}`)))).toEqual(story.slice(-limit));
   });
 
-  it("stays at one head while turns commit between its pages", async () => {
+  it("starts again when an undo commits between its pages", async () => {
     const moving = await newCampaign({ recap_append: story });
-    const before = await ok(command(moving, "recap"));
-    const played = await proxy(
-      ({ path }) =>
-        path.includes("cursor") && ok(turn(moving, randomUUID(), "--delta-json", '{"recap_append": "New."}')),
-    );
-    expect(await ok(command(moving, "recap"), played)).toEqual(before);
-    expect(await log(moving)).toHaveLength(3);
+    await ok(turn(moving, "t", "--delta-json", '{"recap_append": "Taken back."}'));
+    const undo = ["undo", "--campaign", moving, "--reason", "A slip.", "--turn-id", "once"];
+    const undone = await proxy(({ path }) => path.includes("cursor") && ok(undo));
+    const walked = await ok(command(moving, "recap"), undone);
+    expect(texts(walked)).toEqual(story);
+    expect(walked).toEqual(await ok(command(moving, "recap")));
+  });
+
+  it("gives up when the head never stays still", async () => {
+    const moving = await newCampaign({ recap_append: story });
+    const played = await proxy(({ path }) => path.includes("cursor") && ok(turn(moving, randomUUID())));
+    expect((await fails(2, command(moving, "recap"), played)).error).toContain("moved on each of the 4 times");
+    expect(await log(moving)).toHaveLength(5);
   });
 });
 

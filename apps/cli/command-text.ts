@@ -1,8 +1,9 @@
-/** The five commands, laid out for a terminal. */
+/** The commands, laid out for a terminal. */
 
 import type { Command } from "../../lib/campaign/commands.ts";
 import { field, type Json } from "../../lib/campaign/json.ts";
 import { LIST_FIELD } from "../../lib/campaign/projections.ts";
+import type { CommandResult } from "../../lib/client/shapes.ts";
 import { plain, table } from "./text.ts";
 
 export function itemsOf(content: Json, key: string): Json[] {
@@ -34,6 +35,13 @@ const story = (items: Json[], key: string): string[] =>
 
 const PROJECT_FIELDS = ["progress_id", "status", "owner_id", "state", "prerequisites", "blockers", "dependencies"];
 
+function shownValue(item: Json): string {
+  const [value, bounds] = [field(item, "value") ?? null, field(item, "bounds") ?? null];
+  if (bounds === null) return plain(value);
+  const range = `${plain(field(bounds, "min"))} to ${plain(field(bounds, "max"))}`;
+  return value === null ? range : `${plain(value)} (${range})`;
+}
+
 const sheets = (content: Json, sections: string[]): string[] =>
   blocks(itemsOf(content, "records"), "name", (record) =>
     table(
@@ -41,8 +49,9 @@ const sheets = (content: Json, sections: string[]): string[] =>
         itemsOf(record, section).map((value, index) => [
           index ? "" : section,
           field(value, "text") ?? field(value, "name"),
-          field(value, "bounds") ?? field(value, "value"),
+          shownValue(value),
           field(value, "provenance"),
+          field(value, "id"),
         ]),
       ),
     ),
@@ -59,7 +68,14 @@ const LAYOUTS: Record<Command, (content: Json) => string[]> = {
   inventory: (content) => sheets(content, ["inventory"]),
 };
 
-export function commandLines(command: Command, content: Json): string[] {
-  const lines = LAYOUTS[command](content);
-  return [...(lines.length ? lines : ["Nothing here yet."]), "", `Head: ${plain(field(content, "state_head"))}`];
+function figures({ balances = [], progress = [] }: CommandResult): string[] {
+  return [
+    ...(balances.length ? ["", ...columns(balances, ["account", "balance", "unit"])] : []),
+    ...(progress.length ? ["", ...columns(progress, ["progress_id", "done", "of", "left"])] : []),
+  ];
+}
+
+export function commandLines(command: Command, result: CommandResult): string[] {
+  const lines = LAYOUTS[command](result.content);
+  return [...(lines.length ? lines : ["Nothing here yet."]), ...figures(result), "", `Head: ${result.state_head}`];
 }

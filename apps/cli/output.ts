@@ -56,6 +56,12 @@ export class Output {
     };
   }
 
+  /** For what must not wait for the result. It goes to standard error, so a pipe still gets one JSON object. */
+  notice(text: string): void {
+    this.clearProgress();
+    process.stderr.write(`${printable(text)}\n`);
+  }
+
   report({ json, lines }: Report): void {
     this.clearProgress();
     process.stdout.write(`${this.readable ? printable(lines().join("\n")) : canonical(json)}\n`);

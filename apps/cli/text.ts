@@ -36,5 +36,7 @@ export function table(rows: (Json | undefined)[][]): string[] {
 
 export const labelled = (label: string, notes: string[]): string[] => notes.map((note) => `${label}: ${note}`);
 
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
 export const size = (bytes: number): string =>
   bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;

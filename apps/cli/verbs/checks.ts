@@ -3,34 +3,29 @@ import { field } from "../../../lib/campaign/json.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { type CampaignOptions, connectToCampaign, isPackage } from "../connect.ts";
 import type { Output, Report } from "../output.ts";
-import { labelled } from "../text.ts";
+import { verdictLines } from "../verdict-text.ts";
 
 const offline = () => import("../../../lib/package/offline.ts");
 
-function verdictLines(verdict: { status: string; errors: string[]; warnings?: string[]; state_head: string | null }) {
-  return [
-    verdict.status,
-    ...labelled("error", verdict.errors),
-    ...labelled("warning", verdict.warnings ?? []),
-    ...(verdict.state_head ? [`Head: ${verdict.state_head}`] : []),
-  ];
+interface CheckOptions extends CampaignOptions {
+  expectHash?: string;
 }
 
-export async function verify(options: CampaignOptions, output: Output): Promise<Report> {
+export async function verify(options: CheckOptions, output: Output): Promise<Report> {
   const client = await connectToCampaign(options);
   const verdict = await client.call(endpoints.verifyCampaign, {
     id: options.campaign,
-    body: {},
+    body: { expect_hash: options.expectHash },
     ...output.watch("Verifying"),
   });
-  return { json: verdict, lines: () => verdictLines(verdict) };
+  return { json: verdict, lines: () => verdictLines(verdict, options.expectHash) };
 }
 
-export async function validate(options: CampaignOptions, output: Output): Promise<Report> {
+export async function validate(options: CheckOptions, output: Output): Promise<Report> {
   if (isPackage(options.campaign)) {
     output.progress("Validating");
-    const validation = await (await offline()).validatePackage(options.campaign);
-    return { json: validation, lines: () => verdictLines(validation) };
+    const validation = await (await offline()).validatePackage(options.campaign, options.expectHash);
+    return { json: validation, lines: () => verdictLines(validation, options.expectHash) };
   }
   const { json, lines } = await verify(options, output);
   const manifest = await (await connectToCampaign(options)).call(endpoints.getManifest, { id: options.campaign });
@@ -39,7 +34,7 @@ export async function validate(options: CampaignOptions, output: Output): Promis
     production: field(manifest, "production"),
     contract: field(manifest, "engine_contract_version"),
   };
-  return { json: { ...json, ...described, warnings: [] }, lines };
+  return { json: { ...json, ...described }, lines };
 }
 
 export async function repair({ campaign }: CampaignOptions, output: Output): Promise<Report> {

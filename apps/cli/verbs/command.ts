@@ -11,10 +11,14 @@ import type { Output, Report } from "../output.ts";
 interface CommandOptions extends CampaignOptions {
   name: string;
   limit?: number;
+  record?: string;
   output?: string;
 }
 
+type ReadPage = (wanted: number, cursor?: string) => Promise<CommandResult>;
+
 const LARGEST_PAGE = 1000;
+const MOST_WALKS = 4;
 
 const listField = (name: Command) =>
   name === "ledger" || name === "timeline" || name === "recap" ? LIST_FIELD[name] : undefined;
@@ -27,38 +31,49 @@ export async function command(options: CommandOptions, output: Output): Promise<
   }
   const name = COMMANDS.find((known) => known === given);
   if (!name) throw new Error(`unknown command ${quote(options.name)}: use /${COMMANDS.join(", /")} or /save`);
+  if (options.record !== undefined && name !== "sheet" && name !== "inventory") {
+    throw new Error("--record goes with /sheet and /inventory");
+  }
 
   const result = isPackage(options.campaign)
-    ? await (await import("../../../lib/package/offline.ts")).packageCommand(options.campaign, name)
+    ? await (await import("../../../lib/package/offline.ts")).packageCommand(options.campaign, name, options.record)
     : await hostedCommand(options, name, output);
   const key = listField(name);
   if (key && options.limit && isObject(result.content)) {
     result.content[key] = itemsOf(result.content, key).slice(-options.limit);
   }
-  return { json: result, lines: () => commandLines(name, result.content) };
+  return { json: result, lines: () => commandLines(name, result) };
 }
 
-/**
- * Pages run from the newest back, and a list only grows at its end. So the first page fixes the head, and turns that
- * commit meanwhile cannot show in the older pages.
- */
+/** An undo or a correction can change any page, so pages make one list only if they share a head. */
 async function hostedCommand(options: CommandOptions, name: Command, output: Output): Promise<CommandResult> {
   const client = await connectToCampaign(options);
-  let wanted = options.limit ?? Number.POSITIVE_INFINITY;
-  const read = (cursor?: string) =>
+  const read: ReadPage = (wanted, cursor) =>
     client.call(endpoints.runCommand, {
       id: options.campaign,
       name,
-      query: { limit: Math.min(wanted, LARGEST_PAGE), cursor },
+      query: { limit: Math.min(wanted, LARGEST_PAGE), cursor, record: options.record },
       ...output.watch("Reading"),
     });
-  const newest = await read();
-  const key = listField(name);
+  for (let walk = 0; walk < MOST_WALKS; walk++) {
+    const result = await walkPages(read, listField(name), options.limit);
+    if (result) return result;
+  }
+  throw new Error(
+    `the campaign moved on each of the ${MOST_WALKS} times that /${name} was read: try again, give a smaller --limit, or read an export`,
+  );
+}
+
+/** Reads from the newest page back. Gives nothing if the head moves on the way. */
+async function walkPages(read: ReadPage, key: string | undefined, limit = Number.POSITIVE_INFINITY) {
+  const newest = await read(limit);
   const result = { ...newest, cursor: undefined };
   if (!key || !isObject(newest.content)) return result;
 
   const pages: Json[][] = [];
-  for (let page = newest; ; page = await read(page.cursor)) {
+  let wanted = limit;
+  for (let page = newest; ; page = await read(wanted, page.cursor)) {
+    if (page.transaction_hash !== newest.transaction_hash) return undefined;
     const items = itemsOf(page.content, key);
     pages.unshift(items);
     wanted -= items.length;

@@ -6,9 +6,9 @@ import type { Output, Report } from "../output.ts";
 import { table } from "../text.ts";
 
 export async function create(options: CampaignOptions & z.infer<typeof NewToken>): Promise<Report> {
-  const { campaign: id, role, name, seat } = options;
+  const { campaign: id, role, name, seat, character } = options;
   const client = await connectToCampaign(options);
-  const issued = await client.call(endpoints.createToken, { id, body: { role, name, seat } });
+  const issued = await client.call(endpoints.createToken, { id, body: { role, name, seat, character } });
   return {
     json: { status: "PASS", ...issued },
     lines: () => [

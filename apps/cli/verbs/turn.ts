@@ -1,10 +1,10 @@
 import type { Json } from "../../../lib/campaign/json.ts";
 import { readJson } from "../../../lib/campaign/shapes.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
-import type { TurnResult } from "../../../lib/client/shapes.ts";
 import { type CampaignOptions, connectToCampaign } from "../connect.ts";
 import { readJsonFile } from "../json-file.ts";
 import type { Output, Report } from "../output.ts";
+import { type ErrandOptions, playErrand, turnReport } from "../transaction.ts";
 
 interface TurnOptions extends CampaignOptions {
   turnId: string;
@@ -14,6 +14,8 @@ interface TurnOptions extends CampaignOptions {
   adjudicate?: true;
   narration?: string;
   seat?: string;
+  character?: string;
+  ruledBy?: string;
   expectedHead?: string;
   phaseAfter?: string;
   campaignTimeAfterJson?: string;
@@ -25,17 +27,6 @@ async function deltaOf({ adjudicate, deltaFile, deltaJson }: TurnOptions): Promi
   return deltaJson === undefined ? {} : readJson(deltaJson, "--delta-json");
 }
 
-function turnLines(result: TurnResult): string[] {
-  return [
-    result.status === "COMMITTED"
-      ? `Committed turn ${result.turn_id}.`
-      : `Turn ${result.turn_id} was committed earlier; nothing changed.`,
-    ...(result.delta_ignored ? ["The delta differs from the one committed, and was ignored."] : []),
-    ...(result.narration ? ["", result.narration, ""] : []),
-    `Head: ${result.state_head}`,
-  ];
-}
-
 export async function turn(options: TurnOptions, output: Output): Promise<Report> {
   const time = options.campaignTimeAfterJson;
   const body = {
@@ -44,11 +35,21 @@ export async function turn(options: TurnOptions, output: Output): Promise<Report
     delta: await deltaOf(options),
     narration: options.narration,
     seat: options.seat,
+    character: options.character,
+    ruled_by: options.ruledBy,
     expected_head: options.expectedHead,
     phase_after: options.phaseAfter,
     campaign_time_after: time === undefined ? undefined : readJson(time, "--campaign-time-after-json"),
   };
   const client = await connectToCampaign(options);
   const result = await client.call(endpoints.playTurn, { id: options.campaign, body, ...output.watch("Playing") });
-  return { json: result, lines: () => turnLines(result) };
+  return turnReport(result);
+}
+
+export async function undo(
+  options: ErrandOptions & { reason: string; from?: string },
+  output: Output,
+): Promise<Report> {
+  const { reason, from } = options;
+  return turnReport(await playErrand(options, output, "/undo", { undo: { reason, from } }));
 }
