@@ -3,7 +3,7 @@ import type * as z from "zod";
 import { canonical, type Writable } from "../campaign/json.ts";
 import { type Endpoint, endpoints, type PathParams, pathTo } from "./endpoints.ts";
 import { ApiError, UnexpectedAnswerError } from "./errors.ts";
-import { TurnResult, TurnState } from "./shapes.ts";
+import { Forked, TurnResult, TurnState } from "./shapes.ts";
 import {
   AnyProblem,
   type Connection,
@@ -24,6 +24,8 @@ interface Options extends Pick<Exchange, "signal" | "onWait"> {
   body?: Writable | Blob;
   /** Seconds that the server may hold a job's request before the client starts to poll. */
   wait?: number;
+  /** Given a fork's GM token as soon as a 202 brings it, so that it outlives a wait that fails. */
+  onToken?: (token: string) => void;
 }
 
 /** The path's parameters by name, beside the query and body that the endpoint declares. */
@@ -33,6 +35,7 @@ const FIRST_POLL_MS = 50;
 const SLOWEST_POLL_MS = 1000;
 const UNDER_WAY: readonly TurnState["status"][] = ["QUEUED", "ADJUDICATING", "HELD"];
 const PolledTurn = TurnState.extend({ problem: AnyProblem.optional() });
+const AcceptedFork = Forked.pick({ token: true });
 
 export class Client {
   constructor(private readonly connection: Connection) {}
@@ -41,7 +44,13 @@ export class Client {
   async call<E extends Endpoint & { answer: z.ZodType }>(endpoint: E, input: Input<E>): Promise<z.output<E["answer"]>> {
     const exchange = exchangeFor(endpoint, pathTo<E>(endpoint, input), input);
     let reply = await send(this.connection, exchange, wholeReply);
-    if (reply.response.status === 202) reply = await this.follow(reply, exchange, isTurn(endpoint));
+    if (reply.response.status === 202) {
+      // The server never repeats a fork's token, so it is carried over to the job's result.
+      const token = isFork(endpoint) ? readReply(AcceptedFork, reply).token : undefined;
+      if (token) input.onToken?.(token);
+      reply = await this.follow(reply, exchange, isTurn(endpoint));
+      if (token) reply = { ...reply, text: canonical({ ...readReply(Forked, reply), token }) };
+    }
     return readReply<E["answer"]>(endpoint.answer, reply);
   }
 
@@ -70,6 +79,7 @@ export class Client {
 }
 
 const isTurn = (endpoint: Endpoint): boolean => endpoint.answer === TurnResult;
+const isFork = (endpoint: Endpoint): boolean => endpoint.answer === Forked;
 
 function exchangeFor(endpoint: Endpoint, path: string, { query = {}, body, wait, signal, onWait }: Options): Exchange {
   const search = new URLSearchParams();
