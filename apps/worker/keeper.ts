@@ -132,7 +132,7 @@ export class Keeper {
   async #settle(claim: Claim, history: History, { seq, turnKey, request }: WaitingTurn): Promise<Settlement> {
     if (this.#suspicion?.strikes === MAX_STRIKES) return { seq, turnKey, status: "FAILED", reason: FAULT };
     try {
-      const decision = await decide({ ...claim, history }, parseTurn(request), timestamp(new Date()));
+      const decision = await decide({ history, ...claim }, parseTurn(request), timestamp(new Date()));
       if (this.#suspicion) await checkIdsAreFree(decision, history);
       claim.state.advance(tipOf(decision.transaction), decision.changes);
       return { seq, turnKey, status: "COMMITTED", decision };

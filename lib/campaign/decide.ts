@@ -116,7 +116,7 @@ export async function decide(table: Table, turn: Turn, now: string, campaign?: R
   };
   const linked = link(state.tip, content, now);
   const changes = draft.stamp(linked.entry.resulting_state_head);
-  return { transaction: { ...linked, opening: openingText, reversal: reversalOf(changes, opened) }, changes };
+  return { transaction: { opening: openingText, reversal: reversalOf(changes, opened), ...linked }, changes };
 }
 
 function deltaOf({ expected_head, delta }: Turn, { tip }: State): JsonObject {

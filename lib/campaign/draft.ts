@@ -4,7 +4,8 @@ import { rowSalt } from "./secrets/commitment.ts";
 import { secretTexts } from "./secrets/phrases.ts";
 import type { Change, Rows, State } from "./state.ts";
 
-export type NewRow<R = Row> = R extends Row ? Pick<R, "kind" | "id" | "body"> : never;
+/** A row without its place, which is the draft's to give. */
+export type NewRow<R = Row> = R extends Row ? Pick<R, "kind" | "id" | "body"> & { position?: never } : never;
 
 // Positions follow from the transaction's number, so a player's replay, which never sees the sealed rows, gives the
 // others the same places. An import's rows come before all of them.
@@ -57,7 +58,9 @@ export class Draft implements Rows {
     const existing = this.#onThisSide(row.kind, row.id);
     const seal = this.#salt === undefined ? undefined : this.#sealFor(row, this.#salt, terms);
     const place = position ?? existing?.position ?? this.#nextPosition();
-    this.#record(row.kind, row.id, { ...row, sealed: this.sealing, position: place, head: "", seq: this.seq, seal });
+    // Spread last: adding fields after a spread makes V8 build the object the slow way.
+    const after: Row = { sealed: this.sealing, position: place, head: "", seq: this.seq, seal, ...row };
+    this.#record(row.kind, row.id, after);
   }
 
   remove(kind: Kind, id: string): void {

@@ -107,18 +107,40 @@ export function byCodePoint(a: string, b: string): number {
 
 const isList = (value: Writable): value is readonly Writable[] => Array.isArray(value);
 
+// A turn writes a few hundred small objects, mostly with the same keys, so these two are worth their lines.
+const NEEDS_ESCAPE = /["\\\p{Cc}\p{Cs}]/u;
+const quoted = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
+
+type Layout = { keys: string[]; fields: [key: string, label: string][] };
+const layouts = new Map<string | undefined, Layout[]>();
+
+/** An object's keys in canonical order, each with the text that goes before its value. */
+function fieldsOf(keys: string[]): Layout["fields"] {
+  const known = layouts.get(keys[0]) ?? [];
+  for (const layout of known) {
+    if (layout.keys.length === keys.length && keys.every((key, index) => key === layout.keys[index]))
+      return layout.fields;
+  }
+  const fields = keys.toSorted(byCodePoint).map((key): [string, string] => [key, `${quoted(key)}:`]);
+  if (keys.length <= 32 && keys.every((key) => key.length <= 32)) {
+    if (layouts.size >= 512) layouts.clear();
+    layouts.set(keys[0], [{ keys, fields }, ...known.slice(0, 7)]);
+  }
+  return fields;
+}
+
 /** The one spelling of a value that every hash is taken over. */
 export function canonical(value: Writable): string {
-  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "string") return quoted(value);
   if (typeof value === "number") return Number.isSafeInteger(value) ? `${value}` : doubleText(value);
   if (typeof value === "boolean" || value === null) return `${value}`;
   if (value instanceof Numeral) return value.literal;
   if (value instanceof Verbatim) return value.text;
   if (isList(value)) return `[${value.map(canonical).join(",")}]`;
   let fields = "";
-  for (const key of Object.keys(value).sort(byCodePoint)) {
+  for (const [key, label] of fieldsOf(Object.keys(value))) {
     const item = value[key];
-    if (item !== undefined) fields += `${fields && ","}${JSON.stringify(key)}:${canonical(item)}`;
+    if (item !== undefined) fields += (fields && ",") + label + canonical(item);
   }
   return `{${fields}}`;
 }

@@ -61,11 +61,13 @@ export function amend(draft: Draft, { kind, id, text, amount, remove }: Amendmen
   if (amount !== undefined && kind !== "ledger")
     throw new Refusal("invalid_request", "correction.amend: only a ledger row has an amount.");
   if (remove) draft.remove(kind, id);
-  else if (row.kind === "recap") draft.put({ ...row, body: { ...row.body, text: text ?? row.body.text } });
-  else if (row.kind === "timeline") draft.put({ ...row, body: { ...row.body, summary: text ?? row.body.summary } });
+  else if (row.kind === "recap") draft.put({ kind: row.kind, id, body: { ...row.body, text: text ?? row.body.text } });
+  else if (row.kind === "timeline")
+    draft.put({ kind: row.kind, id, body: { ...row.body, summary: text ?? row.body.summary } });
   else
     draft.put({
-      ...row,
+      kind: row.kind,
+      id,
       body: { ...row.body, memo: text ?? row.body.memo, amount: ledgerAmount(amount ?? row.body.amount) },
     });
 }

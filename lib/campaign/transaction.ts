@@ -56,19 +56,20 @@ type Content = Omit<Entry, "prior_state_head" | "resulting_state_head" | "previo
  * costs the same however large the state is.
  */
 export function link(tip: Tip, content: Content, committedAt: string): Transaction {
-  const headless = {
-    ...content,
+  const { domain_delta, validation_receipt, ...small } = content;
+  const chained = {
     prior_state_head: tip.head,
     previous_transaction_hash: tip.hash,
     committed: true as const,
+    ...small,
   };
   const written = {
-    ...headless,
-    domain_delta: new Verbatim(canonical(content.domain_delta)),
-    validation_receipt: new Verbatim(canonical(content.validation_receipt)),
+    domain_delta: new Verbatim(canonical(domain_delta)),
+    validation_receipt: new Verbatim(canonical(validation_receipt)),
+    ...chained,
   };
   const head = `state:${hashText(canonical(written))}`;
-  const text = canonical({ ...written, resulting_state_head: head });
-  const entry = { ...headless, resulting_state_head: head };
+  const text = canonical({ resulting_state_head: head, ...written });
+  const entry = { resulting_state_head: head, domain_delta, validation_receipt, ...chained };
   return { seq: tip.seq + 1, hash: hashText(text), entry, text, committedAt };
 }

@@ -1,7 +1,7 @@
 /** The API as typed calls. It uses only what browsers and Node share. */
 import type * as z from "zod";
 import { canonical, type Writable } from "../campaign/json.ts";
-import { type Endpoint, endpoints, type PathParams, pathTo } from "./endpoints.ts";
+import { type Endpoint, type PathParams, pathTo } from "./endpoints.ts";
 import { ApiError, UnexpectedAnswerError } from "./errors.ts";
 import { Forked, TurnResult, TurnState } from "./shapes.ts";
 import {
@@ -84,6 +84,8 @@ const isFork = (endpoint: Endpoint): boolean => endpoint.answer === Forked;
 function exchangeFor(endpoint: Endpoint, path: string, { query = {}, body, wait, signal, onWait }: Options): Exchange {
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) if (value !== undefined) search.set(name, `${value}`);
+  const hasTurnId =
+    search.has("turn_id") || (typeof body === "object" && body !== null && "turn_id" in body && Boolean(body.turn_id));
   const headers: Record<string, string> = {};
   if (endpoint.body) headers["content-type"] = typeof endpoint.body === "string" ? endpoint.body : "application/json";
   if (wait !== undefined) headers.prefer = `wait=${wait}`;
@@ -93,7 +95,7 @@ function exchangeFor(endpoint: Endpoint, path: string, { query = {}, body, wait,
     headers,
     body: body === undefined || body instanceof Blob ? body : canonical(body),
     // A turn carries its own id, so the server plays it once however often it arrives.
-    repeatable: endpoint.method === "GET" || endpoint === endpoints.playTurn,
+    repeatable: endpoint.method === "GET" || (isTurn(endpoint) && hasTurnId),
     signal,
     onWait,
   };

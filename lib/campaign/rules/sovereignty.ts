@@ -16,6 +16,8 @@ const refusal = (detail: string) => new Refusal("player_sovereignty", detail);
 
 export function checkSeat(turn: Turn): void {
   if (!turn.character || turn.character === turn.seat_character) return;
+  if (!turn.seat)
+    throw refusal('Only its own seat declares for a character. To enter a player\'s words for them, give "seat".');
   throw refusal(
     `A seat declares only for its own character, and ${quote(turn.character)} is not this seat's. Leave "character" out.`,
   );
