@@ -1,5 +1,7 @@
 /** A catalog after its layers are merged and its references checked. */
 import type * as z from "zod";
+import type { LayerChange } from "./layers.ts";
+import type { Config } from "./schema.ts";
 
 export interface ResultContract {
   name: string;
@@ -27,6 +29,21 @@ export interface Profile {
   defaultRunInBackground: boolean;
   /** Why it cannot run, if it cannot. */
   inactive: string | undefined;
+}
+
+export interface Member {
+  slot: string;
+  profile: string;
+  minParticipants: number;
+  maxParticipants: number;
+  tags: readonly string[];
+}
+
+export interface Team {
+  name: string;
+  description: string;
+  members: readonly Member[];
+  limits: { maxMembers: number; maxConcurrentMembers: number };
 }
 
 export interface Limits {
@@ -68,7 +85,11 @@ export interface Catalog {
   enableDurableRuns: boolean;
   defaultProfile: string | undefined;
   profiles: ReadonlyMap<string, Profile>;
+  teams: ReadonlyMap<string, Team>;
   strategies: ReadonlyMap<string, Strategy>;
+  /** What it was compiled from, and what each layer did to make that. */
+  config: Config;
+  history: readonly LayerChange[];
   warnings: readonly string[];
   policyDigest: string;
   catalogDigest: string;
