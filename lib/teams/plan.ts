@@ -15,7 +15,9 @@ const PlanRequest = z.strictObject({
   strategy: z.string(),
   objective: RequestText,
   // A bad value is a widening, which has a code of its own.
-  limits: z.partialRecord(LimitName, z.unknown()).optional(),
+  limits: z
+    .strictObject(Object.fromEntries(LimitName.options.map((name) => [name, z.unknown().optional()])))
+    .optional(),
 });
 
 class Plan {
