@@ -1,13 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { NO_WAIT, newTable } from "./support/play.ts";
+import { startProvider } from "./support/provider.ts";
 import { startCluster, startServer } from "./support/server.ts";
 
 let server;
+let provider;
 beforeAll(async () => {
-  server = await startServer();
+  provider = await startProvider();
+  server = await startServer(provider.env());
 });
-afterAll(() => server.stop());
+afterAll(() => Promise.all([server.stop(), provider.stop()]));
 
 const TABLE = "operator gm player spectator";
 const ONE = "/v1/campaigns/{id}";
@@ -48,6 +51,12 @@ const ACCESS = {
   [`GET ${ONE}/books/{book}`]: TABLE,
   [`PUT ${ONE}/books/{book}`]: "operator gm",
   [`DELETE ${ONE}/books/{book}`]: "operator gm",
+  [`GET ${ONE}/catalog`]: "operator gm",
+  [`POST ${ONE}/runs`]: "operator gm",
+  [`GET ${ONE}/runs`]: "operator gm",
+  [`GET ${ONE}/runs/{run_id}`]: "operator gm",
+  [`GET ${ONE}/runs/{run_id}/end`]: "operator gm",
+  [`DELETE ${ONE}/runs/{run_id}`]: "operator gm",
   [`GET ${ONE}/primer`]: "operator gm",
   [`PUT ${ONE}/primer`]: "operator gm",
   [`GET ${ONE}/exports/{export_id}`]: "operator gm",
@@ -65,6 +74,8 @@ test("every route lets in exactly its roles", async () => {
   await server.call("PUT", `${table.path}/books/map.md`, "North is up.");
   await table.commit("1", { reveal: ["books/map.md"], seal: [{ sealed_id: "s", scope: "", payload: 1 }] });
   const { export_id } = (await table.post("/exports")).body;
+  const { run_id } = (await table.post("/runs", { profile: "adviser", description: "A question", prompt: "Well?" }))
+    .body;
   const revoked = await table.as("gm");
   await server.delete(`${table.path}/tokens/${revoked.tokenId}`);
   const params = {
@@ -76,6 +87,7 @@ test("every route lets in exactly its roles", async () => {
     seat: "none",
     token_id: revoked.tokenId,
     export_id,
+    run_id,
     job_id: export_id,
   };
   const tokens = {

@@ -36,6 +36,7 @@ async function crawl(viewer, gm) {
     turn_id: [...(await gm.log()).map(({ turn_id }) => turn_id), "refused"],
     row_id: [...sealedIds, "coin", "ila/attribute/hp", "chest/item/gem", "told", "whisper:tick:0"],
     book: [...(await gm.get("/books")).body.books.map(({ name }) => name), "none"],
+    run_id: [...(await gm.get("/runs")).body.runs.map(({ run_id }) => run_id), "none"],
     job_id: jobs,
     export_id: jobs,
     token_id: [viewer.tokenId],
@@ -127,4 +128,20 @@ test("a secret in another engine's transaction withholds that, and the player's 
   expect(leaksIn(await crawl(player, table), "CANARY")).toEqual([]);
   await table.commit("2", { reveal: ["progress:ambush"] });
   expect((await (await unpack(await player.exportZip())).validate()).errors).toEqual([]);
+});
+
+test("a secret that another engine pasted into the recap is warned of, and stays protected", async () => {
+  const opened = await unpack(
+    await (
+      await newTable(server, { seal: [{ sealed_id: "duke", scope: "", payload: 1, terms: ["vampire"] }] })
+    ).exportZip(),
+  );
+  await opened.addForeignTurn("slip", { recap_append: "He is a vampire." }, [
+    "INSERT INTO recap_entry VALUES ('slip', '{}', 'He is a vampire.', 'EXACT', 'VISIBLE', 'state:x')",
+  ]);
+  const table = await importTable(server, await opened.zip());
+  expect(table.warnings).toEqual([expect.stringMatching(/withheld/), expect.stringMatching(/visible rows \(recap\)/)]);
+  await table.commit("1", { correction: { reason: "A slip.", amend: [{ kind: "recap", id: "slip", remove: true }] } });
+  expect((await table.play("2", { recap_append: "Yes, a vampire." })).body.code).toBe("sealed_leak");
+  expect((await table.verify()).errors).toEqual([]);
 });

@@ -3,10 +3,11 @@ import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { Refusal } from "../../lib/campaign/refusal.ts";
-import { reasonOf } from "../../lib/campaign/shapes.ts";
+import { Code, reasonOf } from "../../lib/campaign/shapes.ts";
 import { hearNotices } from "../../lib/queue/notices.ts";
 import type { Services } from "../../lib/server/services.ts";
 import { isOutage } from "../../lib/store/database.ts";
+import { TeamsError } from "../../lib/teams/error.ts";
 import { TurnDesk } from "./desk.ts";
 import { Gate } from "./gate.ts";
 import { Playing } from "./playing.ts";
@@ -17,6 +18,7 @@ import { campaignRoutes } from "./routes/campaigns.ts";
 import { diceRoutes } from "./routes/dice.ts";
 import { jobRoutes } from "./routes/jobs.ts";
 import { readingRoutes } from "./routes/reading.ts";
+import { runRoutes } from "./routes/runs.ts";
 import { serviceRoutes } from "./routes/service.ts";
 import { tokenRoutes } from "./routes/tokens.ts";
 import { turnRoutes } from "./routes/turns.ts";
@@ -49,10 +51,13 @@ export async function startApi(services: Services, options: { host: string; port
   diceRoutes(router, playing);
   bookRoutes(router, services, playing);
   worldRoutes(router, services);
+  runRoutes(router, services, jobs);
   readingRoutes(router, services, streams);
   app.notFound(() => problem({ code: "not_found", detail: "There is no such route. /openapi.json lists them." }));
   app.onError((error, c) => {
     if (error instanceof Refusal) return problem(reasonOf(error));
+    const refused = error instanceof TeamsError && Code.safeParse(error.code).data;
+    if (refused) return problem({ code: refused, detail: error.message });
     log.error({ err: error, method: c.req.method }, "a request failed");
     return problem(
       isOutage(error)

@@ -1,10 +1,12 @@
 /** The verbs, whose flags are in `flags/`. Each verb loads its own code, so none pays for another's start-up. */
+
 import { Command } from "commander";
 import { addCampaignVerbs, addFileVerbs } from "./flags/campaigns.ts";
 import { addPackageVerbs } from "./flags/packages.ts";
 import { addPlayVerbs, addReadingVerbs } from "./flags/play.ts";
 import { addServerVerbs } from "./flags/server.ts";
 import type { Verb } from "./flags/shared.ts";
+import { addTeamVerbs } from "./flags/teams.ts";
 import type { Output } from "./output.ts";
 
 export function makeProgram(output: Output): Command {
@@ -27,5 +29,6 @@ export function makeProgram(output: Output): Command {
   addPlayVerbs(program.commandsGroup("Play:"), run);
   addReadingVerbs(program.commandsGroup("Look up:"), run);
   addPackageVerbs(program.commandsGroup("Save and check:"), run);
+  addTeamVerbs(program.commandsGroup("Teams of models:"), run);
   return program.commandsGroup("Help:").helpCommand(true);
 }

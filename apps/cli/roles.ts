@@ -1,5 +1,6 @@
 import { isIPv6 } from "node:net";
 import { runningStores, startStores } from "../../infra/stores.ts";
+import { openTeams } from "../../lib/dm/teams.ts";
 import { openServices } from "../../lib/server/services.ts";
 import { readSettings, type Settings } from "../../lib/server/settings.ts";
 import { newSecret } from "../../lib/store/tokens.ts";
@@ -19,6 +20,7 @@ export async function runRoles(
   const settings = readSettings(process.env);
   const { host = "127.0.0.1", port = DEFAULT_PORT } = options;
   if (!/^\d+$/.test(port) || Number(port) > 65535) throw new Error("--port must be a number from 0 to 65535.");
+  const teams = await openTeams(process.env, settings.teamsConfig);
   const folder = dataFolder(options.dataDir);
   // Heard from the start, and every time: npm passes on a Ctrl-C that the terminal has sent us already.
   const told = new Promise((resolve) => {
@@ -28,7 +30,7 @@ export async function runRoles(
   try {
     const stores = await findStores(roles, settings, folder);
     if (stores.stop) stops.push(stores.stop);
-    const services = await openServices(settings, stores.databaseUrl, stores.redisUrl);
+    const services = await openServices(settings, teams, stores.databaseUrl, stores.redisUrl);
     stops.push(services.close);
     if (roles.includes("worker")) stops.push((await startWorker(services)).stop);
     if (roles.includes("api")) {

@@ -152,13 +152,34 @@ CREATE TABLE "job" (
 	"finished_at" timestamp with time zone
 );
 --> statement-breakpoint
+CREATE TABLE "team_run" (
+	"id" text COLLATE "C" PRIMARY KEY NOT NULL,
+	"campaign_id" uuid NOT NULL,
+	"name" text NOT NULL,
+	"plan_digest" text NOT NULL,
+	"request" text,
+	"turn_id" text,
+	"children" text DEFAULT '[]' NOT NULL,
+	"input_tokens" bigint DEFAULT 0 NOT NULL,
+	"output_tokens" bigint DEFAULT 0 NOT NULL,
+	"cancel_asked" boolean DEFAULT false NOT NULL,
+	"pulse_at" timestamp with time zone,
+	"kind" text,
+	"outcome" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"ended_at" timestamp with time zone
+);
+--> statement-breakpoint
 ALTER TABLE "seat" ADD CONSTRAINT "seat_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "token" ADD CONSTRAINT "token_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "token" ADD CONSTRAINT "token_campaign_id_seat_seat_campaign_id_id_fk" FOREIGN KEY ("campaign_id","seat") REFERENCES "public"."seat"("campaign_id","id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "campaign_file" ADD CONSTRAINT "campaign_file_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "checkpoint" ADD CONSTRAINT "checkpoint_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "job" ADD CONSTRAINT "job_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "team_run" ADD CONSTRAINT "team_run_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "token_campaign" ON "token" USING btree ("campaign_id");--> statement-breakpoint
 CREATE INDEX "story_row_order" ON "story_row" USING btree ("campaign_id","sealed","kind","position");--> statement-breakpoint
 CREATE INDEX "inbox_waiting" ON "inbox" USING btree ("campaign_id","seq") WHERE "inbox"."status" = 'QUEUED';--> statement-breakpoint
-CREATE INDEX "job_finished" ON "job" USING btree ("finished_at");
+CREATE INDEX "job_finished" ON "job" USING btree ("finished_at");--> statement-breakpoint
+CREATE INDEX "team_run_campaign" ON "team_run" USING btree ("campaign_id","created_at");--> statement-breakpoint
+CREATE INDEX "team_run_open" ON "team_run" USING btree ("id") WHERE "team_run"."ended_at" IS NULL;

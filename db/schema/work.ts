@@ -1,8 +1,8 @@
 import { sql } from "drizzle-orm";
-import { bigint, index, integer, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
+import { bigint, boolean, index, integer, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
 import { TURN_STATUSES } from "../../lib/campaign/turn.ts";
 import { campaign } from "./campaigns.ts";
-import { campaignId, counter, jsonText, key, time } from "./columns.ts";
+import { campaignId, counter, freeText, jsonText, key, time } from "./columns.ts";
 
 /** Apart from the head's row, so that accepting a turn never waits for a commit. */
 export const inboxCounter = pgTable("inbox_counter", {
@@ -46,4 +46,33 @@ export const job = pgTable(
     finishedAt: time("finished_at"),
   },
   (t) => [index("job_finished").on(t.finishedAt)],
+);
+
+/** A Team Run, with all that its children were sent. It can hold secrets, so it is its campaign's GM's. */
+export const teamRun = pgTable(
+  "team_run",
+  {
+    id: key("id").primaryKey(),
+    campaignId: campaignId().references(() => campaign.id),
+    /** The Strategy or Profile that was run. */
+    name: text("name").notNull(),
+    planDigest: text("plan_digest").notNull(),
+    /** What a caller asked for. A run that the server starts for itself has none. */
+    request: jsonText("request"),
+    turnId: freeText("turn_id"),
+    children: jsonText("children").notNull().default("[]"),
+    inputTokens: counter("input_tokens").default(0),
+    outputTokens: counter("output_tokens").default(0),
+    cancelAsked: boolean("cancel_asked").notNull().default(false),
+    /** Null until a worker takes the run. After that, a pulse that has stopped means that the worker has. */
+    pulseAt: time("pulse_at"),
+    kind: text("kind"),
+    outcome: jsonText("outcome"),
+    createdAt: time("created_at").notNull().defaultNow(),
+    endedAt: time("ended_at"),
+  },
+  (t) => [
+    index("team_run_campaign").on(t.campaignId, t.createdAt),
+    index("team_run_open").on(t.id).where(sql`${t.endedAt} IS NULL`),
+  ],
 );

@@ -130,10 +130,16 @@ function reveal(draft: Draft, opened: Opened): void {
 }
 
 function restore(draft: Draft, rows: Restored[] = []): void {
-  for (const { kind, id, body, position, terms } of rows) {
+  for (const { kind, id, body, ...placing } of rows) {
     if (body === undefined) draft.remove(kind, id);
     // A sealed row may have taken this one's place since, and the same undo takes that away.
-    else if (!draft.sealing && draft.peek(kind, id)?.sealed) draft.replaceSealed(rowFrom(kind, id, body), position);
-    else draft.put(rowFrom(kind, id, body), { position, terms });
+    else if (!draft.sealing && draft.peek(kind, id)?.sealed)
+      draft.replaceSealed(rowFrom(kind, id, body), placing.position);
+    else draft.put(rowFrom(kind, id, body), placing);
+  }
+  // A value that was revealed outlasts an undo, but not its record, or a new one with that id would inherit it.
+  const gone = new Set(rows.filter(({ kind, body }) => kind === "record" && body === undefined).map(({ id }) => id));
+  for (const { id, body, sealed } of gone.size > 0 && !draft.sealing ? draft.state.all("value") : []) {
+    if (!sealed && gone.has(body.record)) draft.remove("value", id);
   }
 }

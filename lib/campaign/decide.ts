@@ -1,5 +1,5 @@
 import { apply, EMPTY_STATUS, type Step } from "./apply.ts";
-import { type Delta, readDelta, readGivenDelta, SealedDeltaShape, sourcesOf } from "./delta.ts";
+import { type Delta, isEmpty, readDelta, readGivenDelta, SealedDeltaShape, sourcesOf } from "./delta.ts";
 import { Draft } from "./draft.ts";
 import { FIRST_FILES, isLoggedFile } from "./files.ts";
 import { hashJson, hashText } from "./hash.ts";
@@ -139,7 +139,11 @@ async function undoOf(
   given: JsonObject,
   from: string | undefined,
 ): Promise<Undo> {
-  if (Object.keys(given).length > 1 || turn.phase_after || (turn.campaign_time_after ?? null) !== null) {
+  if (
+    Object.values(given).filter((value) => !isEmpty(value)).length > 1 ||
+    turn.phase_after ||
+    (turn.campaign_time_after ?? null) !== null
+  ) {
     throw new Refusal(
       "invalid_request",
       "undo: an undo changes nothing else. Send the other changes as a turn of their own.",
@@ -187,7 +191,8 @@ export function genesis(
   keys: Keys,
   now: string,
 ): Promise<Decision> {
-  readGivenDelta(given, "genesis");
+  if (readGivenDelta(given, "genesis").rolls)
+    throw new Refusal("invalid_request", "genesis.rolls: Genesis commits to the seed, so roll in the first turn.");
   const { provenance, ...defaults } = EMPTY_STATUS;
   const patch = field(given, "status_patch");
   const files = [...FIRST_FILES].flatMap(([path, text]) =>

@@ -6,12 +6,15 @@ import { checkKeys } from "./rules/keys.ts";
 import { AnyJson, AnyNumber, Name, readShape } from "./shapes.ts";
 import { consentFields, Positive, WorldOp } from "./world/ops.ts";
 
-const isEmpty = (value: unknown): boolean =>
+export const isEmpty = (value: unknown): boolean =>
   value === null || value === "" || (typeof value === "object" && Object.keys(value).length === 0);
 
 /** The contract counts a null or empty key as absent. */
 const absentIfEmpty = <T extends z.ZodType>(shape: T) =>
   z.preprocess((value) => (isEmpty(value) ? undefined : value), shape.optional());
+
+/** For a key where `{}` is more likely a slip than a way of saying nothing. */
+const absentIfNull = <T extends z.ZodType>(shape: T) => z.preprocess((value) => value ?? undefined, shape.optional());
 
 const Id = absentIfEmpty(z.string());
 const Amount = AnyNumber.refine((amount) => Number.isFinite(toNumber(amount)), "too large for a ledger amount");
@@ -140,9 +143,9 @@ export const DeltaShape = PartShape.extend({
   reveal: list(SealedId),
   allow_leak: absentIfEmpty(z.strictObject({ reason: Name })),
   rolls: absentIfEmpty(z.array(RollRequest).max(50)),
-  rotate_seed: z.boolean().optional(),
-  undo: z.strictObject({ reason: Name, from: Name.optional() }).optional(),
-  correction: z.strictObject({ reason: Name, amend: list(Amendment) }).optional(),
+  rotate_seed: absentIfEmpty(z.boolean()),
+  undo: absentIfNull(z.strictObject({ reason: Name, from: Id })),
+  correction: absentIfNull(z.strictObject({ reason: Name, amend: list(Amendment) })),
   files,
 });
 
@@ -155,8 +158,8 @@ export type Delta = z.infer<typeof DeltaShape>;
 
 export function readDelta(given: Json, name = "delta"): Delta {
   checkKeys(given);
-  // Zod would take a Numeral for an object, and call its field an unknown key.
-  return readShape(DeltaShape, isObject(given) ? given : null, name);
+  if (!isObject(given)) throw new Refusal("invalid_request", `${name}: must be a JSON object. {} changes nothing.`);
+  return readShape(DeltaShape, given, name);
 }
 
 /** A delta as a caller sends it. Only the server writes `files`, once it has the bytes. */

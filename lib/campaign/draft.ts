@@ -1,11 +1,13 @@
 import { quote, Refusal } from "./refusal.ts";
 import { isKind, type Kind, type Row, type RowOf, refKey, type Seal } from "./rows.ts";
 import { rowSalt } from "./secrets/commitment.ts";
-import { secretTexts } from "./secrets/phrases.ts";
+import { agesOf, telltalesOf } from "./secrets/phrases.ts";
 import type { Change, Rows, State } from "./state.ts";
 
 /** A row without its place, which is the draft's to give. */
 export type NewRow<R = Row> = R extends Row ? Pick<R, "kind" | "id" | "body"> & { position?: never } : never;
+
+type Placing = Partial<Pick<Row, "position"> & Pick<Seal, "terms" | "older">>;
 
 // Positions follow from the transaction's number, so a player's replay, which never sees the sealed rows, gives the
 // others the same places. An import's rows come before all of them.
@@ -54,12 +56,23 @@ export class Draft implements Rows {
     return row && isKind(row, kind) ? row : undefined;
   }
 
-  put(row: NewRow, { position, terms }: { position?: number; terms?: string[] } = {}): void {
+  put(row: NewRow, { position, terms, older }: Placing = {}): void {
     const existing = this.#onThisSide(row.kind, row.id);
-    const seal = this.#salt === undefined ? undefined : this.#sealFor(row, this.#salt, terms);
     const place = position ?? existing?.position ?? this.#nextPosition();
     // Spread last: adding fields after a spread makes V8 build the object the slow way.
-    const after: Row = { sealed: this.sealing, position: place, head: "", seq: this.seq, seal, ...row };
+    const after: Row = { sealed: this.sealing, position: place, head: "", seq: this.seq, seal: undefined, ...row };
+    if (this.#salt !== undefined) {
+      after.seal = {
+        salt: rowSalt(this.#salt, row),
+        seq: this.seq,
+        terms: terms ?? existing?.seal?.terms ?? [],
+        older: [],
+      };
+      // Changing a secret must not turn a guess at it, heard since it was sealed, into words that were public before.
+      const ages = older ?? (existing ? agesOf(existing) : []);
+      const kept = new Set(ages.length > 0 ? telltalesOf(after).map(({ phrase }) => phrase) : []);
+      after.seal.older = ages.filter(([phrase]) => kept.has(phrase));
+    }
     this.#record(row.kind, row.id, after);
   }
 
@@ -106,17 +119,5 @@ export class Draft implements Rows {
   #nextPosition(): number {
     if (this.#placed === ROWS_A_SIDE) throw new Refusal("too_large", `A turn can add at most ${ROWS_A_SIDE} rows.`);
     return FIRST_POSITION + (2 * this.seq + Number(this.sealing)) * ROWS_A_SIDE + this.#placed++;
-  }
-
-  #sealFor(row: NewRow, salt: string, given: string[] | undefined): Seal {
-    const before = this.state.get(row.kind, row.id);
-    const terms = given ?? this.peek(row.kind, row.id)?.seal?.terms ?? [];
-    const seal = { salt: rowSalt(salt, row), seq: this.seq, terms };
-    if (!before?.seal) return { ...seal, older: [] };
-    // Ticking a hidden clock must not make a guess at its title, heard since it was sealed, count as public.
-    const { seq, older } = before.seal;
-    const [ages, kept] = [new Map(older), new Set([...secretTexts(row), ...terms])];
-    const old = new Set([...secretTexts(before), ...before.seal.terms].filter((text) => kept.has(text)));
-    return { ...seal, older: [...old].map((text) => [text, ages.get(text) ?? seq]) };
   }
 }

@@ -1,7 +1,7 @@
 /** Our validation receipt. What the contract has no column for rides here, inside the hash. */
 import * as z from "zod";
 import { field, parseJson } from "./json.ts";
-import { KindShape, OpenedShape } from "./rows.ts";
+import { KindShape, OpenedShape, SealShape } from "./rows.ts";
 import { AnyJson } from "./shapes.ts";
 import type { Entry } from "./transaction.ts";
 
@@ -41,7 +41,7 @@ export const RestoredShape = z.object({
   id: text,
   body: AnyJson.optional(),
   position: z.number().optional(),
-  terms: z.array(text).optional(),
+  ...SealShape.pick({ terms: true, older: true }).partial().shape,
 });
 export type Restored = z.infer<typeof RestoredShape>;
 

@@ -39,12 +39,12 @@ const text = z.string();
 export const OpenedShape = z.object({ kind: text, id: text, body: AnyJson, salt: text, sealed_at: z.number() });
 export type Opened = z.infer<typeof OpenedShape>;
 
-const SealShape = z.object({
+export const SealShape = z.object({
   salt: text,
   seq: z.number(),
   /** Words that give the secret away by themselves. */
   terms: z.array(text),
-  /** Texts that the row held before its last change, each with the transaction that first sealed it. */
+  /** Phrases that were sealed before the row's last change, each with the transaction that first sealed it. */
   older: z.array(z.tuple([text, z.number()])),
 });
 export type Seal = z.infer<typeof SealShape>;

@@ -2,11 +2,13 @@
 
 import * as z from "zod";
 import { revealedRow } from "./apply.ts";
+import { isEmpty } from "./delta.ts";
 import type { Draft } from "./draft.ts";
 import { canonical, isObject, parseJson, sameJson } from "./json.ts";
 import { type Receipt, type Restored, RestoredShape, receiptOf } from "./receipt.ts";
 import { quote, Refusal } from "./refusal.ts";
 import { isStory, type Opened, refKey } from "./rows.ts";
+import { agesOf } from "./secrets/phrases.ts";
 import type { Change } from "./state.ts";
 import { GENESIS, type Transaction } from "./transaction.ts";
 
@@ -34,6 +36,7 @@ export function reversalOf(changes: Change[], opened: Opened[] = []): string {
           body: before?.body,
           position,
           terms: before?.seal?.terms,
+          older: before?.sealed ? agesOf(before) : undefined,
           sealed: (after ?? before)?.sealed || undefined,
         },
       ];
@@ -52,7 +55,9 @@ export interface Past {
 }
 
 export function pastOf({ entry, reversal }: Pick<Transaction, "entry" | "reversal">, receipt = receiptOf(entry)): Past {
-  const keys = isObject(entry.domain_delta) ? Object.keys(entry.domain_delta) : [];
+  const keys = isObject(entry.domain_delta)
+    ? Object.entries(entry.domain_delta).flatMap(([key, value = null]) => (isEmpty(value) ? [] : [key]))
+    : [];
   const onlyDice = keys.length > 0 && keys.every((key) => key === "rolls" || key === "rotate_seed");
   return {
     turnId: entry.turn_id,

@@ -16,7 +16,7 @@ export type Role = (typeof ROLES)[number];
 
 const Label = Name.max(200);
 const stamp = { state_head: z.string(), transaction_hash: z.string() };
-const Limit = z.coerce.number().int().min(1).max(1000).default(100);
+export const Limit = z.coerce.number().int().min(1).max(1000).default(100);
 const Hash = z.string().regex(/^[0-9a-f]{64}$/, "must be 64 lowercase hex digits");
 const Figure = z.number().nullable();
 const Cursor = z.string().regex(/^\d{1,15}$/, "must be a cursor from an earlier page");

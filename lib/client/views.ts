@@ -52,7 +52,7 @@ export const checkpointView = ({ checkpoint_id, state_head_id, transaction_hash,
 
 export const problemView = ({ code, detail }: Reason): Problem => ({
   type: `urn:turnkeeper:problem:${code}`,
-  title: code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " "),
+  title: code.charAt(0).toUpperCase() + code.slice(1).toLowerCase().replaceAll("_", " "),
   status: REFUSAL_STATUS[code],
   code,
   detail,

@@ -43,8 +43,8 @@ const columnNames = (tables: Record<string, object>) =>
 
 const Flag = z.literal([0, 1]).transform(Boolean);
 const StoredMetadata = MetadataShape.extend({ production: Flag });
-const StoredHead = z.object({ state_head_id: z.string(), transaction_hash: z.string() });
-const StoredProjection = StoredHead.extend({
+const StoredHead = z.object({ state_head_id: z.string(), transaction_hash: z.string(), campaign_time: AnyJson });
+const StoredProjection = StoredHead.omit({ campaign_time: true }).extend({
   projection_kind: z.string(),
   content_sha256: z.string(),
   visibility: z.string(),

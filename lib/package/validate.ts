@@ -4,7 +4,7 @@ import { isBook, VERSIONS, type Version, versionsIn, versionsInRows } from "../c
 import { canonical, field, type Json, JsonError, type JsonObject, parseJson, sameJson } from "../campaign/json.ts";
 import { CONTRACT, HASHED_FILES, manifestOf } from "../campaign/record.ts";
 import { quote } from "../campaign/refusal.ts";
-import type { Row } from "../campaign/rows.ts";
+import { type Row, STATUS_ID } from "../campaign/rows.ts";
 import type { Tip } from "../campaign/state.ts";
 import { timestamp } from "../campaign/transaction.ts";
 import { PackageError } from "./error.ts";
@@ -67,7 +67,11 @@ export async function validateDatabase(opened: CampaignPackage, expectHash?: str
   }
   if (!rows.some(({ kind }) => kind === "status")) audit.fail("campaign_status has no row");
   const proof = await audit.finish();
-  if (audit.replayedToTip) checkFiles(opened, audit, versions);
+  if (audit.replayedToTip) {
+    checkFiles(opened, audit, versions);
+    const time = audit.replay.state.get("status", STATUS_ID)?.body.campaign_time ?? null;
+    if (!sameJson(head.campaign_time, time)) audit.fail("state_head has another campaign time than the log gives");
+  }
 
   const seats = opened.seats();
   for (const { seat } of seats) once("turnkeeper_seat", "seat", seat);

@@ -4,6 +4,7 @@ import { batched } from "../flow/batch.ts";
 
 export const TURN_QUEUE = "turns";
 export const PACKAGE_QUEUE = "packages";
+export const RUN_QUEUE = "runs";
 
 /** A turn's job only says that the turn is in the inbox. The turn itself never leaves Postgres. */
 export interface TurnJob {
@@ -15,10 +16,15 @@ export interface PackageJob {
   jobId: string;
 }
 
+export interface RunJob {
+  runId: string;
+}
+
 export interface Queues {
   enqueueTurn(turn: TurnJob & { turnId: string }): Promise<unknown>;
   /** Does nothing for a job that is waiting or running already. */
   enqueuePackageJobs(jobIds: string[]): Promise<unknown>;
+  enqueueRuns(runIds: string[]): Promise<unknown>;
   close(): Promise<unknown>;
 }
 
@@ -32,6 +38,7 @@ export function openQueues(connection: Redis, prefix: string): Queues {
   // The connection reports its own errors.
   const turns = new Queue<TurnJob>(TURN_QUEUE, options).on("error", () => {});
   const packages = new Queue<PackageJob>(PACKAGE_QUEUE, options).on("error", () => {});
+  const runs = new Queue<RunJob>(RUN_QUEUE, options).on("error", () => {});
   return {
     enqueueTurn: batched((arrivals) =>
       turns.addBulk(
@@ -45,6 +52,8 @@ export function openQueues(connection: Redis, prefix: string): Queues {
     ),
     enqueuePackageJobs: (jobIds) =>
       packages.addBulk(jobIds.map((jobId) => ({ name: "package", data: { jobId }, opts: { jobId } }))),
-    close: () => Promise.all([turns.close(), packages.close()]),
+    enqueueRuns: (runIds) =>
+      runs.addBulk(runIds.map((runId) => ({ name: "run", data: { runId }, opts: { jobId: runId } }))),
+    close: () => Promise.all([turns.close(), packages.close(), runs.close()]),
   };
 }

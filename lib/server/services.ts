@@ -1,4 +1,5 @@
 import type { Redis } from "ioredis";
+import type { Teams } from "../dm/teams.ts";
 import { type Log, makeLog } from "../flow/log.ts";
 import { announcer, type Notice } from "../queue/notices.ts";
 import { openQueues, type Queues } from "../queue/queues.ts";
@@ -15,12 +16,18 @@ export interface Services {
   place: RedisPlace;
   queues: Queues;
   announce(notice: Notice): Promise<unknown>;
+  teams: Teams;
   limits: Limits;
   log: Log;
   close(): Promise<void>;
 }
 
-export async function openServices(settings: Settings, databaseUrl: string, redisUrl: string): Promise<Services> {
+export async function openServices(
+  settings: Settings,
+  teams: Teams,
+  databaseUrl: string,
+  redisUrl: string,
+): Promise<Services> {
   const log = makeLog(settings.logLevel);
   const place = { url: redisUrl, prefix: await prepareDatabase(databaseUrl) };
   const redis = await connectRedis(place, log);
@@ -33,6 +40,7 @@ export async function openServices(settings: Settings, databaseUrl: string, redi
     place,
     queues,
     announce: announcer(redis, place.prefix),
+    teams,
     limits: settings.limits,
     log,
     async close() {

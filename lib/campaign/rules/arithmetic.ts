@@ -34,18 +34,26 @@ export function movementsOf(changes: Change[]): Movement[] {
   return [...movements.values()];
 }
 
-/** Accounts that the delta lets go below zero, and those that must have had the money, however new they are. */
-function termsOf({ parts, delta }: Case, draft: Draft): { debts: Set<string>; payers: Set<string> } {
-  const transfers = parts.flatMap((part) => part.ledger_transfers ?? []);
+/** How much of an account's spending the delta marks as a debt. A marked amendment excuses any amount. */
+function owedBy(account: string, { parts, delta }: Case, draft: Draft): Decimal | "any" {
   const amended = (delta.correction?.amend ?? []).filter(({ debt }) => debt);
-  const debts = [
-    ...parts.flatMap((part) => part.ledger_append ?? []).flatMap(({ debt, account }) => (debt ? [account] : [])),
-    ...transfers.flatMap(({ debt, from }) => (debt ? [from] : [])),
-    ...draft.changes.flatMap(({ before }) =>
-      before?.kind === "ledger" && amended.some(({ id }) => id === before.id) ? [before.body.account] : [],
-    ),
-  ];
-  return { debts: new Set(debts), payers: new Set(transfers.map(({ from }) => from)) };
+  if (
+    amended.some(({ id }) =>
+      draft.changes.some(
+        ({ before }) => before?.kind === "ledger" && before.id === id && before.body.account === account,
+      ),
+    )
+  )
+    return "any";
+  const marked = parts.flatMap((part) => [
+    ...(part.ledger_append ?? [])
+      .filter((entry) => entry.debt && entry.account === account)
+      .map(({ amount }) => decimalOf(amount).neg()),
+    ...(part.ledger_transfers ?? [])
+      .filter((move) => move.debt && move.from === account)
+      .map(({ amount }) => decimalOf(amount)),
+  ]);
+  return marked.reduce((sum, amount) => sum.plus(amount), ZERO);
 }
 
 export function checkOverdraft(turnCase: Case, draft: Draft, movements: Movement[]): void {
@@ -63,10 +71,11 @@ export function checkOverdraft(turnCase: Case, draft: Draft, movements: Movement
       : visible;
     const before = after.minus(net);
     if (before.lt(0) || after.gte(0)) continue;
-    const { debts, payers } = termsOf(turnCase, draft);
+    const pays = turnCase.parts.some((part) => part.ledger_transfers?.some(({ from }) => from === account));
+    const owed = owedBy(account, turnCase, draft);
     // A GM may open an account in the red: a loan, say. An adjudicator's starts at zero.
-    const exists = hidden.length > 0 || state.get("balance", account) || payers.has(account) || turn.ruled_by;
-    if (!exists || debts.has(account)) continue;
+    const exists = hidden.length > 0 || state.get("balance", account) || pays || turn.ruled_by;
+    if (!exists || owed === "any" || after.plus(owed).gte(0)) continue;
     throw new Refusal(
       "overdraft",
       `The account ${quote(account)} holds ${decimalText(before)} ${quote(unit)}, and this turn takes ${decimalText(net.neg())}. Spend less, or mark the entry "debt": true.`,

@@ -3,7 +3,7 @@ import { toNumber } from "../json.ts";
 import { quote, Refusal } from "../refusal.ts";
 import { holdsPhrase } from "../words.ts";
 import { describeSlot, hasNoValue, idOf } from "../world/apply.ts";
-import { slotsOf, type WorldOp } from "../world/ops.ts";
+import { type Slot, slotsOf, type WorldOp } from "../world/ops.ts";
 import { type Case, opsOf } from "./case.ts";
 
 const refusal = (detail: string) => new Refusal("first_establishment", `establish: ${detail}`);
@@ -17,8 +17,25 @@ export function checkEstablishment(turnCase: Case): void {
       checkMendsNoSum(turnCase, op);
       if (part === delta.hidden || isOnSealedRows(turnCase, op)) checkIsNoObstacle(turnCase, op);
     }
+    if (turnCase.turn.ruled_by)
+      for (const op of part.world ?? []) checkIsNoBackDoor(turnCase, op, part === delta.hidden);
   }
 }
+
+/** An adjudicator cannot do under `world` what it would be refused under `establish`. */
+function checkIsNoBackDoor(turnCase: Case, op: WorldOp, hidden: boolean): void {
+  const { state, delta } = turnCase;
+  if (op.op === "fact") checkKnowers(turnCase, op);
+  if (op.op !== "set" && op.op !== "create") return;
+  const values = slotsOf(op).map((slot) => ({ slot, before: state.get("value", idOf(slot))?.body }));
+  for (const { slot, before } of values)
+    if (before?.provenance === "BOUNDED" && op.provenance !== "BOUNDED") throw madeExact(slot);
+  const isNew = op.op === "create" || values.some(({ slot, before }) => !before && slot.section === "attribute");
+  if (isNew && delta.rolls && (hidden || isOnSealedRows(turnCase, op))) checkIsNoObstacle(turnCase, op);
+}
+
+const madeExact = (slot: Slot) =>
+  refusal(`${describeSlot(slot)} is BOUNDED, and the past cannot be made exact afterwards. Work within its bounds.`);
 
 function recordOf(turnCase: Case, id: string): { type: string; name: string } | undefined {
   return (
@@ -40,10 +57,7 @@ function checkIsFirst({ state }: Case, op: WorldOp): void {
   }
   for (const slot of slotsOf(op)) {
     const provenance = state.get("value", idOf(slot))?.body.provenance;
-    if (provenance === "BOUNDED")
-      throw refusal(
-        `${describeSlot(slot)} is BOUNDED, and the past cannot be made exact afterwards. Work within its bounds.`,
-      );
+    if (provenance === "BOUNDED") throw madeExact(slot);
     if (provenance && !hasNoValue(provenance))
       throw refusal(`${describeSlot(slot)} has a value already. Use that, or change it in play.`);
   }

@@ -12,6 +12,8 @@ import type { Entry } from "../transaction.ts";
 import { PhraseFinder, phraseOf, textsIn, writtenIn } from "../words.ts";
 import { type Case, isPlayers } from "./case.ts";
 
+const ALWAYS = Number.NEGATIVE_INFINITY;
+
 interface Match extends Telltale {
   where: string;
 }
@@ -89,19 +91,11 @@ export async function checkLeaks(
     ...revealed.flatMap(telltalesOf).map(({ phrase }) => phrase),
     ...(isPlayers(turn) ? find(turn.declaration).map(({ phrase }) => phrase) : []),
   ]);
-  // A new secret may name a person or a place that the same turn brings into the open.
-  const introduced = new Set(
-    changes
-      .flatMap(({ after: row }) => {
-        if (!row || row.sealed) return [];
-        if (row.kind === "status") return [row.body.location ?? ""];
-        return row.kind === "record" ? [row.id, row.body.name] : row.kind === "balance" ? [row.id] : [];
-      })
-      .map(phraseOf),
-  );
-  const isIntroduced = ({ phrase, how, since, row }: Match) =>
-    how === "a whole value" && since === draft.seq && row.kind !== "record" && introduced.has(phrase);
-  matches = matches.filter((match) => !released.has(match.phrase) && !isIntroduced(match));
+  matches = matches.filter((match) => !released.has(match.phrase));
+  if (matches.some(({ how }) => how === "a whole value")) {
+    const isVocabulary = vocabularyOf(draft);
+    matches = matches.filter((match) => !isVocabulary(match));
+  }
 
   const [leak] = await neverPublic(matches, state, history);
   if (!leak) return;
@@ -109,6 +103,28 @@ export async function checkLeaks(
     "sealed_leak",
     `${leak.where} repeats ${leak.how} from ${describeSealed(leak, draft)}. Reword it, reveal the secret in this turn, or add "allow_leak": {"reason"}.`,
   );
+}
+
+/**
+ * A new secret may name a person, a place or an account that the same turn brings into the open. And a hidden sheet
+ * may have a class or an item that a visible one has too.
+ */
+function vocabularyOf({ changes, state, seq }: Draft): (match: Telltale) => boolean {
+  const written = changes.flatMap(({ after }) => (after && !after.sealed ? [after] : []));
+  const introduced = written.flatMap((row) => {
+    if (row.kind === "status") return [row.body.location ?? ""];
+    if (row.kind === "value") return textsIn(row.body.value, false);
+    return row.kind === "record" ? [row.id, row.body.name] : row.kind === "balance" ? [row.id] : [];
+  });
+  const names = [...written, ...state.all("value")].flatMap((row) =>
+    row.kind === "value" && !row.sealed ? [row.body.name] : [],
+  );
+  const [isNew, onSheets] = [new Set(introduced.map(phraseOf)), new Set([...new Set(names)].map(phraseOf))];
+  return ({ phrase, how, since, row }) =>
+    how === "a whole value" &&
+    row.kind !== "record" &&
+    ((since === seq && isNew.has(phrase)) ||
+      (row.kind === "value" && phrase === phraseOf(row.body.name) && onSheets.has(phrase)));
 }
 
 /** An error holds nothing sealed, not even an id, so it names the row by its commitment. */
@@ -119,7 +135,7 @@ function describeSealed({ row }: Telltale, draft: Draft): string {
   return `the sealed ${row.kind} whose commitment, in the GM's list of secrets, begins ${listed.slice(0, 12)}`;
 }
 
-/** The matches whose words the table had not heard when they were sealed, and has not been shown by a reveal since. */
+/** The matches whose words the table had not heard when they were sealed, and that the GM has not shown it since. */
 export async function neverPublic<T extends Telltale>(matches: T[], state: State, history: History): Promise<T[]> {
   const keyOf = ({ since, phrase }: Telltale) => `${Math.min(since, state.tip.seq)} ${phrase}`;
   const unheard = new Set(matches.filter((match) => !history.knownPublic.has(keyOf(match))));
@@ -142,8 +158,13 @@ export async function neverPublic<T extends Telltale>(matches: T[], state: State
   for await (const { seq, entry, holds } of history.backFrom(newest))
     if (!holds && hear(entryTexts(entry), seq)) return [];
   for (const book of [...state.all("file")])
-    if (!book.sealed && hear([await history.bookText(book.body.sha256)], -1)) return [];
-  for await (const { entry } of history.backFrom(state.tip.seq))
-    if (hear(openedTexts(receiptOf(entry)?.opened), -1)) return [];
+    if (!book.sealed && hear([await history.bookText(book.body.sha256)], ALWAYS)) return [];
+  for await (const { entry } of history.backFrom(state.tip.seq)) {
+    const receipt = receiptOf(entry);
+    const allowed = receipt && !receipt.checks.includes("sealed_leak");
+    // What the GM let through is public. What the player guessed in that turn is still only a guess.
+    if (hear(allowed ? entryTexts({ ...entry, declaration: "", turn_id: "" }) : openedTexts(receipt?.opened), ALWAYS))
+      return [];
+  }
   return [...unheard];
 }

@@ -429,5 +429,104 @@ test("the receipt lists the checks that ran", async () => {
       { ledger_append: [{ ...spend(1), chosen: "I pay" }], status_patch: { resources: { coin: 119 } } },
       ruled("I pay."),
     ),
-  ).toBe("delta_shape player_sovereignty player_consent provenance overdraft arithmetic chronology sealed_leak");
+  ).toBe(
+    "delta_shape player_sovereignty player_consent first_establishment provenance overdraft arithmetic chronology sealed_leak",
+  );
+});
+
+describe("what counts as repeating a secret", () => {
+  const wizard = {
+    attributes: { class: "Wizard", "passive perception": 12 },
+    inventory: { "healing potion": 1, "Wand of Sparks": 2 },
+  };
+
+  test.each([
+    [{ seal: [secret("s", "4821")] }, "The code is 4821."],
+    [{ seal: [secret("s", { password: "swordfish", door: "north" })] }, "Say swordfish."],
+    [{ seal: [secret("s", { killer: "Aldric Vane", room: 3 })] }, "It was Aldric Vane."],
+    [{ seal: [secret("s", { "Zanzibar the Undying Lich": true, x: "y" })] }, "Zanzibar the undying lich wakes."],
+    [{ hidden: { world: [{ op: "fact", id: "f", text: "Bo is the spy" }] } }, "So Bo is the spy."],
+    [{ hidden: { world: [set({ condition: "lycanthropy", terms: ["werewolf"] })] } }, "A werewolf!"],
+  ])("%j is given away by %s", async (sealing, narration) => {
+    await table.commits(sealing);
+    await table.refuses("sealed_leak", {}, { narration });
+  });
+
+  test.each([
+    [
+      { hidden: { world: [create("vex", "npc", wizard)] } },
+      "A wizard with a healing potion and good passive perception.",
+    ],
+    [
+      { seal: [{ sealed_id: "s", scope: "campaign-wide", payload: { status: "active", n: true } }] },
+      "A campaign-wide rule is active.",
+    ],
+    [{ hidden: { ledger_append: [{ ...earn(1, "them"), memo: "Monthly wages" }] } }, "Monthly wages are due."],
+  ])("%j is not given away by %s", async (sealing, narration) => {
+    await table.commits(sealing);
+    await table.commits({}, { narration });
+  });
+
+  test("a hidden sheet can be like a visible one, and be looted", async () => {
+    await table.commits({
+      world: [create("oda", "character", { attributes: { class: "Circle Druid" } })],
+      hidden: { world: [create("vex", "npc", { ...wizard, attributes: { class: "Circle Druid" } })] },
+    });
+    await table.refuses("sealed_leak", {}, { narration: "A wand of sparks is near." });
+    await table.commits({ world: [{ op: "transfer", from: "vex", to: "ila", item: "Wand of Sparks", quantity: 1 }] });
+    await table.commits({}, { narration: "She waves the wand of sparks." });
+  });
+
+  test("a guess stays a guess through rewording, respelling and undo, but an override makes words public", async () => {
+    const truth = "The duke is secretly a vampire who feeds on miners";
+    await table.commits({ seal: [secret("v", truth, { terms: ["nosferatu"] })] });
+    await table.commits({}, { declaration: "I bet the duke is secretly a vampire, a nosferatu.", seat: "north" });
+    await table.commits({ seal: [secret("v", `${truth} and sheep`, { terms: ["Nosferatu"] })] });
+    await table.commits({ seal: [secret("v", "Something else entirely", { terms: [] })] });
+    await table.commits({ undo: { reason: "No." }, recap_append: null, correction: null, rotate_seed: null });
+    for (const narration of ["The duke is secretly a vampire.", "Nosferatu."])
+      await table.refuses("sealed_leak", {}, { narration });
+    await table.commits(
+      { allow_leak: { reason: "It is the inn's name too." } },
+      { narration: "They lodge at the Nosferatu." },
+    );
+    await table.commits({}, { narration: "The Nosferatu is full." });
+  });
+});
+
+test("an adjudicator cannot get round one rule by using another key", async () => {
+  await table.commits({ world: [set({ attribute: "age", provenance: "BOUNDED", bounds: { min: 40, max: 50 } })] });
+  const turn = ruled("I pick the pocket of the guard.");
+  await table.refuses(
+    "npc_knowledge",
+    { world: [{ op: "fact", id: "f", text: "She did it.", about: ["ila"], known_by: ["guard"] }] },
+    turn,
+  );
+  await table.refuses("first_establishment", { world: [set({ attribute: "age", value: 45 })] }, turn);
+  await table.refuses(
+    "first_establishment",
+    { rolls: [{ dice: "1d20" }], hidden: { world: [{ op: "set", record: "guard", attribute: "wary", value: 30 }] } },
+    turn,
+  );
+  await table.refuses(
+    "player_sovereignty",
+    { establish: [{ op: "set", record: "bram", item: "idol", value: 1, reason: "Why not." }] },
+    turn,
+  );
+});
+
+test("a debt excuses only its own entry", async () => {
+  await table.refuses("overdraft", { ledger_append: [spend(200), { ...spend(1), debt: true }] });
+  await table.commits({ ledger_append: [spend(100), { ...spend(101), debt: true }] });
+});
+
+test("a revealed value does not outlive its undone record", async () => {
+  await table.commits({
+    world: [create("nix", "npc")],
+    hidden: { world: [{ op: "set", record: "nix", attribute: "age", value: 9 }] },
+  });
+  await table.commits({ reveal: ["nix/attribute/age"] });
+  await table.commits({ undo: { reason: "Never there.", from: "t1" } });
+  expect(table.value("nix/attribute/age")).toBeUndefined();
+  for (const audience of ["gm", "player"]) expect((await table.audit(audience)).errors).toEqual([]);
 });

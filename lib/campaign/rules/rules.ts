@@ -22,7 +22,7 @@ export async function checkAsked(turnCase: Case): Promise<string[]> {
     await checkConsent(turnCase);
     checks.push("player_consent");
   }
-  if (parts.some((part) => part.establish) || delta.rolls?.some((roll) => roll.depends_on)) {
+  if (turn.ruled_by || parts.some((part) => part.establish) || delta.rolls?.some((roll) => roll.depends_on)) {
     checkEstablishment(turnCase);
     checkRollsAreGrounded(turnCase);
     checks.push("first_establishment");

@@ -10,7 +10,7 @@ import type { Turn } from "../turn.ts";
 import { holdsPhrase } from "../words.ts";
 import { type Consent, slotsOf } from "../world/ops.ts";
 import { resourceIn } from "./arithmetic.ts";
-import type { Case } from "./case.ts";
+import { type Case, opsOf } from "./case.ts";
 
 const refusal = (detail: string) => new Refusal("player_sovereignty", detail);
 
@@ -40,7 +40,7 @@ function stakesIn({ state }: Case, part: Part): Stake[] {
   const account = (name: string, consent: Consent) =>
     ownedBy(name.split("/")[0] ?? name, `the account ${quote(name)}`, consent);
   // In a transfer between two player characters it is the giver who chooses, and the giver comes first.
-  const holdings = (part.world ?? []).flatMap((op) =>
+  const holdings = opsOf({ parts: [part] }).flatMap((op) =>
     slotsOf(op)
       .filter((slot) => slot.section === "item" && typeOf(slot.record) === "character")
       .flatMap((slot) => ownedBy(slot.record, `the item ${quote(slot.name)}`, op))
@@ -82,7 +82,7 @@ export async function checkConsent(turnCase: Case): Promise<void> {
 
 export const quotesAnyone = ({ parts }: Case): boolean =>
   parts.some((part) =>
-    [part.world, part.ledger_append, part.ledger_transfers, part.project_updates].some((items) =>
+    [part.establish, part.world, part.ledger_append, part.ledger_transfers, part.project_updates].some((items) =>
       items?.some((item) => item.chosen),
     ),
   );

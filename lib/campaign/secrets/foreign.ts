@@ -13,6 +13,10 @@ export interface Exposure {
   repeats: Row[];
 }
 
+/** Earlier than any row of an import, so that not even those make a phrase public. */
+const NEVER_PUBLIC = -2;
+
+/** It also marks, in `rows`, the phrases that were let slip, so that slipping out does not end their protection. */
 export function findExposure(log: Iterable<Transaction>, rows: Row[]): Exposure {
   const exposure: Exposure = { holds: new Map(), repeats: [] };
   const secrets = new SecretIndex(rows);
@@ -52,7 +56,10 @@ export function findExposure(log: Iterable<Transaction>, rows: Row[]): Exposure 
     }
   }
   for (const { seq, named, found } of suspects) {
-    const given = [...named, ...found.filter(({ phrase }) => !heard.has(phrase)).map(({ row }) => row)];
+    const slipped = found.filter(({ phrase }) => !heard.has(phrase));
+    for (const { row, phrase } of slipped)
+      if (row.seal) row.seal.older = [...new Map(row.seal.older).set(phrase, NEVER_PUBLIC)];
+    const given = [...named, ...slipped.map(({ row }) => row)];
     const refs = new Map(given.map(({ kind, id }) => [refKey({ kind, id }), { kind, id }]));
     if (refs.size > 0) exposure.holds.set(seq, [...refs.values()]);
   }

@@ -26,11 +26,16 @@ export function applyOp(draft: Draft, op: WorldOp, usual: string): void {
       break;
     case "set": {
       const unvalued = op.condition && !op.bounds && !hasNoValue(provenance) ? true : undefined;
-      putValue(draft, slotOf(op), {
-        provenance,
-        value: op.value === undefined ? unvalued : op.value,
-        bounds: op.bounds,
-      });
+      putValue(
+        draft,
+        slotOf(op),
+        {
+          provenance,
+          value: op.value === undefined ? unvalued : op.value,
+          bounds: op.bounds,
+        },
+        op.terms,
+      );
       break;
     }
     case "adjust":
@@ -46,11 +51,14 @@ export function applyOp(draft: Draft, op: WorldOp, usual: string): void {
     case "fact":
       refuseIfTaken(draft, "fact", op.id);
       for (const id of op.about ?? []) existing(draft, "record", id);
-      draft.put({
-        kind: "fact",
-        id: op.id,
-        body: { text: op.text, provenance, about: op.about ?? [], common: !!op.common },
-      });
+      draft.put(
+        {
+          kind: "fact",
+          id: op.id,
+          body: { text: op.text, provenance, about: op.about ?? [], common: !!op.common },
+        },
+        { terms: op.terms },
+      );
       for (const slot of slotsOf(op)) putValue(draft, slot, { provenance, value: "from the first" });
       break;
     case "learn": {
@@ -83,7 +91,7 @@ function refuseIfTaken(draft: Draft, kind: "record" | "fact", id: string): void 
 
 function create(draft: Draft, op: OpOf<"create">, provenance: string): void {
   refuseIfTaken(draft, "record", op.id);
-  draft.put({ kind: "record", id: op.id, body: { type: op.type, name: op.name, provenance } });
+  draft.put({ kind: "record", id: op.id, body: { type: op.type, name: op.name, provenance } }, { terms: op.terms });
   for (const slot of slotsOf(op)) {
     const value =
       slot.section === "condition" ? true : field(slot.section === "item" ? op.inventory : op.attributes, slot.name);
@@ -91,9 +99,9 @@ function create(draft: Draft, op: OpOf<"create">, provenance: string): void {
   }
 }
 
-function putValue(draft: Draft, slot: Slot, content: Omit<Body<"value">, keyof Slot>): void {
+function putValue(draft: Draft, slot: Slot, content: Omit<Body<"value">, keyof Slot>, terms?: string[]): void {
   existing(draft, "record", slot.record);
-  draft.put({ kind: "value", id: idOf(slot), body: { ...slot, ...content } });
+  draft.put({ kind: "value", id: idOf(slot), body: { ...slot, ...content } }, { terms });
 }
 
 function clear(draft: Draft, slot: Slot): void {

@@ -30,6 +30,8 @@ export const consentFields = {
 export type Consent = z.infer<z.ZodObject<typeof consentFields>>;
 
 const common = { ...consentFields, reason: Name.optional() };
+/** For a sealed row: words that would give it away. */
+const terms = z.array(Name).optional();
 const provenance = z.enum(PROVENANCE).optional();
 const target = { record: RecordId, attribute: Label.optional(), condition: Label.optional(), item: Label.optional() };
 
@@ -53,6 +55,7 @@ export const WorldOp = z.discriminatedUnion("op", [
     conditions: z.array(Label).optional(),
     inventory: Named(Quantity).optional(),
     provenance,
+    terms,
     ...common,
   }),
   z.strictObject({ op: z.literal("rename"), record: RecordId, name: Name.max(200), ...common }),
@@ -63,6 +66,7 @@ export const WorldOp = z.discriminatedUnion("op", [
       value: AnyJson.optional(),
       bounds: z.strictObject({ min: Quantity, max: Quantity }).optional(),
       provenance,
+      terms,
       ...common,
     })
     .refine(oneTarget, ONE_TARGET)
@@ -90,6 +94,7 @@ export const WorldOp = z.discriminatedUnion("op", [
     known_by: z.array(RecordId).optional(),
     common: z.boolean().optional(),
     provenance,
+    terms,
     ...common,
   }),
   z.strictObject({

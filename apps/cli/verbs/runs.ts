@@ -1,0 +1,65 @@
+import { readJson } from "../../../lib/campaign/shapes.ts";
+import { endpoints } from "../../../lib/client/endpoints.ts";
+import type { Run } from "../../../lib/client/run-shapes.ts";
+import { type CampaignOptions, connectToCampaign } from "../connect.ts";
+import type { Output, Report } from "../output.ts";
+import { plain, table } from "../text.ts";
+
+interface StartOptions extends CampaignOptions {
+  profile?: string;
+  strategy?: string;
+  limitsJson?: string;
+}
+
+function runLines({ run_id, status, outcome, input_tokens, output_tokens }: Run): string[] {
+  const heading = `${run_id}: ${status}, ${input_tokens} tokens in and ${output_tokens} out`;
+  if (!outcome) return [heading];
+  if (outcome.kind === "cancelled") return [heading, outcome.reason];
+  if (outcome.kind === "failed") return [heading, `${outcome.failure.code}: ${outcome.failure.message}`];
+  return [heading, "", plain(outcome.final.value)];
+}
+
+export async function start(options: StartOptions, output: Output, [text = ""]: string[]): Promise<Report> {
+  const { campaign: id, profile, strategy, limitsJson } = options;
+  const limits = limitsJson === undefined ? undefined : readJson(limitsJson, "--limits-json");
+  const body = strategy
+    ? { kind: "strategy", strategy, objective: text, limits }
+    : { profile, description: "From the command line", prompt: text, limits };
+  const run = await (await connectToCampaign(options)).call(endpoints.startRun, {
+    id,
+    body,
+    ...output.watch("Running"),
+  });
+  const answered = run.status === "completed" || run.status === "degraded";
+  return { json: { status: answered ? "PASS" : "FAIL", run }, lines: () => runLines(run) };
+}
+
+export async function list(options: CampaignOptions & { turnId?: string }): Promise<Report> {
+  const client = await connectToCampaign(options);
+  const { runs } = await client.call(endpoints.listRuns, { id: options.campaign, query: { turn_id: options.turnId } });
+  const rows = runs.map((run) => [run.run_id, run.name, run.status, run.input_tokens + run.output_tokens, run.turn_id]);
+  return {
+    json: { status: "PASS", runs },
+    lines: () => (rows.length > 0 ? table([["ID", "NAME", "STATUS", "TOKENS", "TURN"], ...rows]) : ["No runs yet."]),
+  };
+}
+
+export async function inspect(options: CampaignOptions, _: Output, [run_id = ""]: string[]): Promise<Report> {
+  const run = await (await connectToCampaign(options)).call(endpoints.getRun, { id: options.campaign, run_id });
+  const indented = (label: string, text?: string) =>
+    text ? [`  ${label}:`, ...text.split("\n").map((line) => `    ${line}`)] : [];
+  const children = run.children.flatMap((child) => [
+    "",
+    `${child.stage}[${child.index}] on ${child.route?.model ?? "no route"}: ${child.status}${child.endedAt ? ` in ${child.endedAt - child.startedAt} ms` : ""}`,
+    ...indented("system", child.system),
+    ...indented("prompt", child.prompt),
+    ...indented("reply", child.reply),
+    ...indented("error", child.error?.message),
+  ]);
+  return { json: { status: "PASS", run }, lines: () => [...runLines(run), ...children] };
+}
+
+export async function cancel(options: CampaignOptions, _: Output, [run_id = ""]: string[]): Promise<Report> {
+  const run = await (await connectToCampaign(options)).call(endpoints.cancelRun, { id: options.campaign, run_id });
+  return { json: { status: "PASS", run }, lines: () => runLines(run) };
+}

@@ -1,0 +1,147 @@
+import { and, desc, eq, getTableColumns, isNull, lt, sql } from "drizzle-orm";
+import * as z from "zod";
+import { teamRun } from "../../db/schema/index.ts";
+import { Refusal } from "../campaign/refusal.ts";
+import { ChildRecord, failure, Outcome, RunId } from "../teams/run/outcome.ts";
+import type { Queries } from "./database.ts";
+
+export type StoredRun = typeof teamRun.$inferSelect;
+export type NewRun = Pick<StoredRun, "campaignId" | "name" | "planDigest"> & { id: RunId };
+
+const MAX_OPEN = 16;
+const open = isNull(teamRun.endedAt);
+
+export const childrenOf = (run: StoredRun): ChildRecord[] => z.array(ChildRecord).parse(JSON.parse(run.children));
+export const outcomeOfRun = (run: StoredRun): Outcome | undefined =>
+  run.outcome ? Outcome.parse(JSON.parse(run.outcome)) : undefined;
+
+/** A caller's run, to wait for a worker. */
+export async function queueRun(db: Queries, run: NewRun, request: string): Promise<void> {
+  if ((await db.$count(teamRun, and(open, eq(teamRun.campaignId, run.campaignId)))) >= MAX_OPEN) {
+    throw new Refusal("queue_full", `This campaign has ${MAX_OPEN} runs under way. Let one end, or cancel it.`);
+  }
+  await db.insert(teamRun).values({ ...run, request });
+}
+
+/** A run that this worker starts for itself. */
+export async function beginRun(db: Queries, run: NewRun, turnId: string | undefined): Promise<void> {
+  await db.insert(teamRun).values({ ...run, turnId, pulseAt: sql`now()` });
+}
+
+/** Only one worker ever gets a run, since an ordinary run is never tried twice. */
+export async function takeRun(db: Queries, id: string): Promise<StoredRun | undefined> {
+  const [taken] = await db
+    .update(teamRun)
+    .set({ pulseAt: sql`now()` })
+    .where(and(eq(teamRun.id, id), open, isNull(teamRun.pulseAt)))
+    .returning();
+  return taken;
+}
+
+/** Shows that these runs are alive, and gives those that should go on. */
+export async function pulseRuns(db: Queries, ids: string[]): Promise<Set<string>> {
+  const alive = await db
+    .update(teamRun)
+    .set({ pulseAt: sql`now()` })
+    .where(and(sql`${teamRun.id} = ANY(${sql.param(ids)}::text[])`, open))
+    .returning({ id: teamRun.id, cancelAsked: teamRun.cancelAsked });
+  return new Set(alive.flatMap(({ id, cancelAsked }) => (cancelAsked ? [] : [id])));
+}
+
+const progressOf = (children: ChildRecord[]) => ({
+  children: JSON.stringify(children),
+  inputTokens: children.reduce((sum, { usage }) => sum + (usage?.inputTokens ?? 0), 0),
+  outputTokens: children.reduce((sum, { usage }) => sum + (usage?.outputTokens ?? 0), 0),
+});
+
+/** With `whileOpen`, progress that arrives after the run's end does not overwrite its last word. */
+export async function saveChildren(db: Queries, id: string, children: ChildRecord[], whileOpen = false): Promise<void> {
+  await db
+    .update(teamRun)
+    .set(progressOf(children))
+    .where(and(eq(teamRun.id, id), whileOpen ? open : undefined));
+}
+
+/** The first outcome stands. */
+export async function endRun(db: Queries, outcome: Outcome, children?: ChildRecord[]): Promise<void> {
+  await db
+    .update(teamRun)
+    .set({
+      ...(children && progressOf(children)),
+      kind: outcome.kind,
+      outcome: JSON.stringify(outcome),
+      endedAt: sql`now()`,
+    })
+    .where(and(eq(teamRun.id, outcome.runId), open));
+}
+
+const bare = ({ id, planDigest }: Pick<StoredRun, "id" | "planDigest">) => ({
+  runId: RunId.parse(id),
+  planDigest,
+  artifacts: [],
+});
+
+export const failRun = (db: Queries, run: Pick<StoredRun, "id" | "planDigest">, message: string): Promise<void> =>
+  endRun(db, {
+    kind: "failed",
+    failure: failure({ stage: "", member: "", code: "EXECUTION_FAILED" }, message),
+    ...bare(run),
+  });
+
+export const CANCELLED_BY_GM = "The GM cancelled the run.";
+
+/** A run under way is stopped by its worker, at its next pulse. One that no worker has taken ends here. */
+export async function askToCancel(db: Queries, id: string): Promise<void> {
+  await db
+    .update(teamRun)
+    .set({ cancelAsked: true })
+    .where(and(eq(teamRun.id, id), open));
+  const untaken = await takeRun(db, id);
+  if (untaken) await endRun(db, { kind: "cancelled", reason: CANCELLED_BY_GM, ...bare(untaken) });
+}
+
+/** Fails the runs whose worker has gone, and gives those that no worker has taken yet. */
+export async function sweepRuns(db: Queries): Promise<string[]> {
+  const { id, planDigest, pulseAt } = teamRun;
+  const runs = await db
+    .select({ id, planDigest, pulseAt })
+    .from(teamRun)
+    .where(and(open, sql`(${pulseAt} IS NULL OR ${pulseAt} < now() - interval '5 s')`));
+  for (const run of runs) if (run.pulseAt) await failRun(db, run, "The worker was lost while the run was under way.");
+  return runs.flatMap((run) => (run.pulseAt ? [] : [run.id]));
+}
+
+export async function findRun(db: Queries, campaignId: string, id: string): Promise<StoredRun | undefined> {
+  if (!RunId.safeParse(id).success) return undefined;
+  return (
+    await db
+      .select()
+      .from(teamRun)
+      .where(and(eq(teamRun.id, id), eq(teamRun.campaignId, campaignId)))
+  )[0];
+}
+
+export type ListedRun = Omit<StoredRun, "children" | "outcome" | "request">;
+
+/** Newest first, from before the run `before`. */
+export function listRuns(
+  db: Queries,
+  campaignId: string,
+  { limit, before, turnId }: { limit: number; before?: string; turnId?: string },
+): Promise<ListedRun[]> {
+  const { children, outcome, request, ...listed } = getTableColumns(teamRun);
+  const place = sql`(${teamRun.createdAt}, ${teamRun.id})`;
+  const edge = sql`(SELECT created_at, id FROM team_run WHERE id = ${before} AND campaign_id = ${campaignId})`;
+  return db
+    .select(listed)
+    .from(teamRun)
+    .where(
+      and(
+        eq(teamRun.campaignId, campaignId),
+        before ? lt(place, edge) : undefined,
+        turnId ? eq(teamRun.turnId, turnId) : undefined,
+      ),
+    )
+    .orderBy(desc(teamRun.createdAt), desc(teamRun.id))
+    .limit(limit);
+}
