@@ -10,6 +10,8 @@ x-role: &role
     context: .
     dockerfile: infra/Dockerfile
   init: true
+  # For a model and any other setting.
+  env_file: [{ path: turnkeeper.env, required: false }]
   restart: unless-stopped
   stop_grace_period: 30s
   cap_drop: [ALL]

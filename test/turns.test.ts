@@ -156,7 +156,6 @@ describe("a refusal names its cause and changes nothing", () => {
     [{ turn_id: "x".repeat(201) }, 422, "invalid_request", /turn_id/],
     [{ seat: "nobody" }, 422, "invalid_request", /no seat/],
     [{ expected_head: "state:old" }, 409, "stale_head", /expected_head/],
-    [{ delta: undefined }, 422, "no_adjudicator", /delta/],
   ])("case %#", async (request, status, code, detail) => {
     const table = await newTable(server, {
       recap_append: [{ recap_id: "taken", text: "First." }],

@@ -16,10 +16,13 @@ import { type Env, Router } from "./router.ts";
 import { bookRoutes } from "./routes/books.ts";
 import { campaignRoutes } from "./routes/campaigns.ts";
 import { diceRoutes } from "./routes/dice.ts";
+import { heldRoutes } from "./routes/held.ts";
 import { jobRoutes } from "./routes/jobs.ts";
+import { memoryRoutes } from "./routes/memory.ts";
 import { readingRoutes } from "./routes/reading.ts";
 import { runRoutes } from "./routes/runs.ts";
 import { serviceRoutes } from "./routes/service.ts";
+import { tableRoutes } from "./routes/table.ts";
 import { tokenRoutes } from "./routes/tokens.ts";
 import { turnRoutes } from "./routes/turns.ts";
 import { worldRoutes } from "./routes/world.ts";
@@ -37,7 +40,7 @@ export async function startApi(services: Services, options: { host: string; port
   const stopHearing = await hearNotices(services.place, log, (notice) => {
     if (notice.about === "job") return jobs.tell(notice.jobId, true);
     if (notice.about === "turn") desk.hear(notice);
-    streams.watches.tell(notice.campaignId, true);
+    streams.watches.tell(notice.campaignId, notice.about === "narration" ? notice : true);
   });
 
   const app = new Hono<Env>();
@@ -48,9 +51,12 @@ export async function startApi(services: Services, options: { host: string; port
   tokenRoutes(router, services);
   const playing = new Playing(services, desk);
   turnRoutes(router, services, desk, playing);
-  diceRoutes(router, playing);
+  heldRoutes(router, services, desk, playing);
+  tableRoutes(router, services, desk);
+  diceRoutes(router, services, playing);
   bookRoutes(router, services, playing);
   worldRoutes(router, services);
+  memoryRoutes(router, services);
   runRoutes(router, services, jobs);
   readingRoutes(router, services, streams);
   app.notFound(() => problem({ code: "not_found", detail: "There is no such route. /openapi.json lists them." }));

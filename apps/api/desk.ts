@@ -1,11 +1,13 @@
 import { type Attempt, judgeResend, type Outcome, outcomeOf } from "../../lib/campaign/outcome.ts";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import type { Turn } from "../../lib/campaign/turn.ts";
+import type { Docket } from "../../lib/dm/docket.ts";
 import { batched } from "../../lib/flow/batch.ts";
 import type { Notice } from "../../lib/queue/notices.ts";
 import type { Services } from "../../lib/server/services.ts";
+import { type Rejoined, releaseHeld } from "../../lib/store/aside.ts";
 import { keyOf } from "../../lib/store/database.ts";
-import { type Arrival, acceptTurns, cancelTurn, findAttempt } from "../../lib/store/inbox.ts";
+import { type Arrival, acceptTurns, endTurn, findAttempt } from "../../lib/store/inbox.ts";
 import { type Watch, Watches } from "./watch.ts";
 
 type TurnNotice = Notice & { about: "turn" };
@@ -17,11 +19,6 @@ export interface Played {
   replay: boolean;
   deltaIgnored: boolean;
 }
-
-const CANCELLED = {
-  code: "turn_cancelled",
-  detail: "This turn was withdrawn. To play it after all, send it with a new turn_id.",
-} as const;
 
 /** Where turns are handed in, and their outcomes waited for. */
 export class TurnDesk {
@@ -55,7 +52,7 @@ export class TurnDesk {
           seq = await this.#acceptAgain(arrival, attempt);
           continue;
         }
-        const outcome = outcomeOf(attempt) ?? (await this.#outcome(watch, arrival, attempt.seq, deadline));
+        const outcome = outcomeOf(attempt) ?? (await this.#outcome(watch, arrival, attempt.number, deadline));
         // A corrected turn that caught up with its faulty first sending gets a try of its own.
         if (outcome?.status === "REJECTED" && !resend.identical) continue;
         return { outcome, replay: true, deltaIgnored: resend.deltaIgnored };
@@ -68,11 +65,37 @@ export class TurnDesk {
     }
   }
 
-  /** Does nothing if the attempt has ended first. */
-  async withdraw(campaignId: string, turnId: string, seq: number): Promise<void> {
-    if (!(await cancelTurn(this.services.db.queries, campaignId, turnId, seq, CANCELLED))) return;
-    const outcome = { status: "CANCELLED", reason: CANCELLED } as const;
-    this.services.announce({ about: "turn", campaignId, turnKey: keyOf(turnId), seq, outcome });
+  /** Ends a turn by a person's word. It does nothing if the attempt has moved on first. */
+  async end(turn: Parameters<typeof endTurn>[1], outcome: Parameters<typeof endTurn>[2]): Promise<void> {
+    if (!(await endTurn(this.services.db.queries, turn, outcome))) return;
+    const { campaignId, turnId, attempt } = turn;
+    this.services.announce({ about: "turn", campaignId, turnKey: keyOf(turnId), attempt, outcome });
+  }
+
+  enqueue(rejoined: Rejoined): void {
+    for (const turn of rejoined) this.services.queues.enqueueTurn(turn).catch(() => {});
+  }
+
+  /** Sends a held turn back to the line with what the GM has added, and waits for what comes of it. */
+  async release(
+    campaignId: string,
+    held: Attempt & { seq: number; turn: Turn },
+    docket: Docket,
+    deadline: number,
+  ): Promise<Outcome | undefined> {
+    const { turn, seq, number } = held;
+    const watch = this.watches.open(campaignId + keyOf(turn.turn_id));
+    try {
+      const rejoined = await releaseHeld(this.services.db.queries, campaignId, turn.turn_id, seq, docket);
+      if (rejoined.length === 0)
+        throw new Refusal("already_settled", "Somebody else has just dealt with this turn. Look at it again.");
+      // The notice that it was held can arrive late, and that is not the answer.
+      await watch.next(0);
+      this.enqueue(rejoined);
+      return await this.#outcome(watch, { campaignId, turn }, number, deadline);
+    } finally {
+      watch.end();
+    }
   }
 
   /** A turn that was not accepted has a known id, or met a full line. */
@@ -83,16 +106,16 @@ export class TurnDesk {
   }
 
   async #acceptAgain(arrival: Arrival, ended: Attempt): Promise<number | undefined> {
-    const [seq] = await acceptTurns(this.services.db, [arrival], this.services.limits.waitingTurns, ended.seq);
-    if (seq === undefined && (await this.#find(arrival)).seq === ended.seq) throw this.#queueFull();
+    const [seq] = await acceptTurns(this.services.db, [arrival], this.services.limits.waitingTurns, ended.number);
+    if (seq === undefined && (await this.#find(arrival)).number === ended.number) throw this.#queueFull();
     return seq;
   }
 
-  #outcome(watch: Watch<TurnNotice>, arrival: Arrival, seq: number, deadline: number): Promise<Outcome | undefined> {
+  #outcome(watch: Watch<TurnNotice>, arrival: Arrival, number: number, deadline: number): Promise<Outcome | undefined> {
     return this.watches.until(watch, deadline, async (news) => {
-      if (news.length > 0) return news.find((notice) => notice.seq === seq)?.outcome;
+      if (news.length > 0) return news.find((notice) => notice.attempt === number)?.outcome;
       const attempt = await this.#find(arrival);
-      return attempt.seq === seq ? outcomeOf(attempt) : undefined;
+      return attempt.number === number ? outcomeOf(attempt) : undefined;
     });
   }
 

@@ -1,18 +1,23 @@
 /** Every route that makes a transaction hands its turn in through here. */
+
 import { randomUUID } from "node:crypto";
 import { readGivenDelta } from "../../lib/campaign/delta.ts";
-import { field, type JsonObject } from "../../lib/campaign/json.ts";
+import { field, type Json, type JsonObject } from "../../lib/campaign/json.ts";
+import { isOnItsWay, type Outcome } from "../../lib/campaign/outcome.ts";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import type { Turn, TurnRequest } from "../../lib/campaign/turn.ts";
 import { endpoints, pathTo } from "../../lib/client/endpoints.ts";
 import type { TurnResult } from "../../lib/client/shapes.ts";
 import type { Services } from "../../lib/server/services.ts";
+import { getCampaign } from "../../lib/store/campaigns.ts";
 import { hasOwnSeed } from "../../lib/store/claim.ts";
+import { findAttempt } from "../../lib/store/inbox.ts";
 import { requireSeat } from "../../lib/store/seats.ts";
 import { checkSize } from "./body.ts";
 import type { TurnDesk } from "./desk.ts";
 import { type Caller, isGm } from "./gate.ts";
 import { accepted, problem } from "./responses.ts";
+import { standingOf } from "./standing.ts";
 
 const GM_FIELDS = ["delta", "narration", "seat", "phase_after", "campaign_time_after", "ruled_by"] as const;
 const TEXT_FIELDS = [
@@ -35,7 +40,13 @@ const authorship = ({ role, seat, character }: Caller): Pick<Turn, "entered_by" 
     ? { entered_by: role }
     : { entered_by: "player", seat, seat_character: character };
 
+const MAX_REMEMBERED = 100_000;
+const SEED_WAIT_MS = 5000;
+
 export class Playing {
+  /** Campaigns known to have a seed of their own, which they never lose. */
+  readonly #seeded = new Set<string>();
+
   constructor(
     private readonly services: Services,
     private readonly desk: TurnDesk,
@@ -49,13 +60,13 @@ export class Playing {
     if (overreach)
       throw new Refusal("forbidden", `Only the GM may send ${overreach}. Leave it out, and send the declaration.`);
     for (const name of TEXT_FIELDS) checkSize(name, request[name], limits.declarationBytes);
-    checkSize("delta", request.delta, limits.deltaBytes);
-    const { whisper = [] } = readGivenDelta(request.delta ?? {});
-    for (const seat of new Set(whisper.map(({ seat }) => seat))) await requireSeat(db.queries, campaignId, seat);
+    await this.checkDelta(campaignId, request.delta);
+    // A GM who narrates has ruled already.
+    const delta = request.delta ?? (request.narration ? {} : undefined);
     const onBehalf = request.seat && {
       seat_character: (await requireSeat(db.queries, campaignId, request.seat)).character,
     };
-    return this.#play(sender, { ...request, ...authorship(caller), ...onBehalf });
+    return this.#play(sender, { ...request, delta, ...authorship(caller), ...onBehalf });
   }
 
   /** A turn that the server writes for the sender. */
@@ -68,29 +79,74 @@ export class Playing {
     return this.#play(sender, { turn_id: turnId ?? randomUUID(), declaration, delta, ...authorship(sender.caller) });
   }
 
-  async #play(sender: Sender, turn: Turn): Promise<Response | TurnResult> {
+  async checkDelta(campaignId: string, delta: Json | undefined): Promise<void> {
+    checkSize("delta", delta, this.services.limits.deltaBytes);
+    const { whisper = [], ask_rolls = [] } = readGivenDelta(delta ?? {});
+    for (const seat of new Set([...whisper, ...ask_rolls].map(({ seat }) => seat)))
+      await requireSeat(this.services.db.queries, campaignId, seat);
+  }
+
+  async #play(sender: Sender, sent: Turn): Promise<Response | TurnResult> {
     const { campaignId } = sender;
-    if (field(turn.delta, "rolls")) await this.#ensureSeed(campaignId);
+    const mayRoll =
+      sent.delta === undefined
+        ? !this.#seeded.has(campaignId) && (await this.#rulesByItself(campaignId))
+        : field(sent.delta, "rolls");
+    const seeded = mayRoll
+      ? await this.ensureSeed(campaignId, sent.expected_head ? Date.now() + SEED_WAIT_MS : 0)
+      : undefined;
+    // The seed's turn changes nothing that the sender could have been relying on.
+    const turn =
+      seeded?.status === "COMMITTED" && seeded.prior_state_head === sent.expected_head
+        ? { ...sent, expected_head: seeded.state_head }
+        : sent;
     const { outcome, replay, deltaIgnored } = await this.desk.play(campaignId, turn, sender.deadline());
     const ignored = deltaIgnored || undefined;
-    if (!outcome) {
-      const location = pathTo(endpoints.getTurn, { id: campaignId, turn_id: turn.turn_id });
-      return accepted({ status: "QUEUED", turn_id: turn.turn_id, delta_ignored: ignored }, location);
-    }
-    if (outcome.status !== "COMMITTED") return problem(outcome.reason);
-    if (replay) return { ...outcome, status: "IDEMPOTENT_REPLAY", mutated: false, delta_ignored: ignored };
-    return { ...outcome, mutated: true, validation: "PASS" };
+    if (outcome?.status === "COMMITTED" && replay)
+      return { ...outcome, status: "IDEMPOTENT_REPLAY", mutated: false, delta_ignored: ignored };
+    return this.answer(sender, turn.turn_id, outcome?.status === "HELD" ? undefined : outcome, ignored);
+  }
+
+  /** With no outcome, says where the turn stands. */
+  async answer(
+    sender: Sender,
+    turnId: string,
+    outcome: Outcome | undefined,
+    delta_ignored?: true,
+  ): Promise<Response | TurnResult> {
+    const { campaignId, caller } = sender;
+    if (outcome?.status === "COMMITTED") return { ...outcome, mutated: true, validation: "PASS" };
+    if (outcome) return problem(outcome.reason, isGm(caller));
+    const { queries } = this.services.db;
+    // The turn is accepted whatever this finds, and one that has ended meanwhile is for the Location to tell of.
+    const stands = await findAttempt(queries, campaignId, turnId)
+      .then((attempt) =>
+        attempt && isOnItsWay(attempt) ? standingOf(queries, campaignId, turnId, attempt, caller) : undefined,
+      )
+      .catch(() => undefined);
+    return accepted(
+      { status: "QUEUED", turn_id: turnId, ...stands, delta_ignored },
+      pathTo(endpoints.getTurn, { id: campaignId, turn_id: turnId }),
+    );
+  }
+
+  async #rulesByItself(campaignId: string): Promise<boolean> {
+    return (await getCampaign(this.services.db.queries, campaignId)).settings.adjudicator !== "gm";
   }
 
   /** A seed must be in the log before a roll under it, so a fork's or an import's first roll has a turn go ahead of it. */
-  async #ensureSeed(campaignId: string): Promise<void> {
-    if (await hasOwnSeed(this.services.db.queries, campaignId)) return;
+  async ensureSeed(campaignId: string, deadline = 0): Promise<Outcome | undefined> {
+    if (this.#seeded.has(campaignId) || (await hasOwnSeed(this.services.db.queries, campaignId))) {
+      if (this.#seeded.size === MAX_REMEMBERED) this.#seeded.clear();
+      this.#seeded.add(campaignId);
+      return undefined;
+    }
     const turn = {
       turn_id: `seed:${campaignId}`,
       declaration: "/seed",
       delta: { rotate_seed: true },
       entered_by: "operator",
     } as const;
-    await this.desk.play(campaignId, turn, 0);
+    return (await this.desk.play(campaignId, turn, deadline)).outcome;
   }
 }

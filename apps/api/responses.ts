@@ -10,8 +10,8 @@ export const json = (value: Writable, status = 200, headers?: Record<string, str
 
 export const accepted = (value: Writable, location: string): Response => json(value, 202, { location });
 
-export function problem(reason: Reason): Response {
-  const document = problemView(reason);
+export function problem(reason: Reason, forGm = false): Response {
+  const document = problemView(reason, forGm);
   return json(document, document.status, {
     "content-type": "application/problem+json",
     ...(document.status === 401 && { "www-authenticate": "Bearer" }),

@@ -2,6 +2,7 @@ import type { SSEStreamingApi } from "hono/streaming";
 import { canonical } from "../../lib/campaign/json.ts";
 import { checkpointView, transactionView } from "../../lib/client/views.ts";
 import { repeat } from "../../lib/flow/repeat.ts";
+import type { Notice } from "../../lib/queue/notices.ts";
 import type { Services } from "../../lib/server/services.ts";
 import { latestEvents } from "../../lib/store/campaigns.ts";
 import { type CampaignEvent, EVENT_PAGE, readEvents } from "../../lib/store/events.ts";
@@ -12,20 +13,45 @@ import { type Watch, Watches } from "./watch.ts";
 const PATROL_MS = 400;
 const KEEP_ALIVE_MS = 15_000;
 
+/** Either a provisional piece of narration, or word that there is something new in Postgres. */
+type News = true | (Notice & { about: "narration" });
+
 interface Follower {
   campaignId: string;
   caller: Caller;
   after: number;
-  watch: Watch<true>;
+  watch: Watch<News>;
   stream: SSEStreamingApi;
 }
 
-const dataOf = (event: CampaignEvent) =>
-  event.type === "turn_committed" ? transactionView(event.transaction) : checkpointView(event.checkpoint);
+function dataOf(event: CampaignEvent) {
+  if (event.type === "turn_committed") return transactionView(event.transaction);
+  return event.type === "checkpoint_saved" ? checkpointView(event.checkpoint) : {};
+}
+
+/** Passes narration on until there is something to read from Postgres. It has no id, since it is never sent again. */
+async function relay({ stream, watch }: Follower, told: ReadonlySet<string>): Promise<void> {
+  while (!stream.aborted) {
+    const heard = await watch.next(KEEP_ALIVE_MS);
+    if (heard.length === 0) await stream.write(":\n\n");
+    const last = heard.findLastIndex((news) => news !== true);
+    for (const [index, news] of heard.entries()) {
+      if (news === true) {
+        // Narration that came after the word belongs after the events.
+        if (last > index) watch.putBack(heard.slice(index + 1));
+        return;
+      }
+      // A read of Postgres can overtake a turn's last sentences.
+      if (told.has(news.turnId)) continue;
+      const type = news.text === undefined ? "narration_withdrawn" : "narration";
+      await stream.writeSSE({ event: type, data: canonical({ type, turn_id: news.turnId, text: news.text }) });
+    }
+  }
+}
 
 /** The open event streams. Each reads from Postgres at its own cursor; a notice only says when to look. */
 export class EventStreams {
-  readonly watches = new Watches<true>();
+  readonly watches = new Watches<News>();
   readonly #followers = new Set<Follower>();
   readonly #stopPatrol: () => Promise<void>;
 
@@ -52,7 +78,12 @@ export class EventStreams {
           follower.after = event.seq;
         }
         if (events.length === EVENT_PAGE) continue;
-        while (!stream.aborted && (await follower.watch.next(KEEP_ALIVE_MS)).length === 0) await stream.write(":\n\n");
+        await relay(
+          follower,
+          new Set(
+            events.flatMap((event) => (event.type === "turn_committed" ? [event.transaction.entry.turn_id] : [])),
+          ),
+        );
       }
     } catch (error) {
       this.services.log.warn({ err: error, campaign: campaignId }, "an event stream broke off");

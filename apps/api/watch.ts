@@ -24,6 +24,10 @@ export class Watch<T> {
     return this.#heard.splice(0);
   }
 
+  putBack(news: T[]): void {
+    this.#heard.unshift(...news);
+  }
+
   /** Ends the wait with nothing heard. */
   nudge(): void {
     this.#wake?.();

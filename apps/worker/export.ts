@@ -13,22 +13,20 @@ import {
 import { hashText } from "../../lib/campaign/hash.ts";
 import { stampOf } from "../../lib/campaign/projections.ts";
 import { Refusal } from "../../lib/campaign/refusal.ts";
-import { neverPublic } from "../../lib/campaign/rules/leak.ts";
-import { State, type Tip } from "../../lib/campaign/state.ts";
-import type { Audience } from "../../lib/campaign/view.ts";
+import { type Audience, seenSettings } from "../../lib/campaign/view.ts";
 import { endpoints, pathTo } from "../../lib/client/endpoints.ts";
 import type { Exported } from "../../lib/client/shapes.ts";
 import { DATABASE } from "../../lib/package/layout.ts";
 import { PackageWriter } from "../../lib/package/writer.ts";
-import { blobNames, readBlob, readText, writeBlob } from "../../lib/store/blobs.ts";
+import { blobNames, readBlob, writeBlob } from "../../lib/store/blobs.ts";
 import { listCheckpoints } from "../../lib/store/checkpoints.ts";
 import { inSnapshot, type Queries } from "../../lib/store/database.ts";
 import { fileDigests } from "../../lib/store/files.ts";
-import { historyOf } from "../../lib/store/history.ts";
 import { ARTIFACT, finishJob, type Task } from "../../lib/store/jobs.ts";
-import { smallRows } from "../../lib/store/rows.ts";
+import { rowsOfKinds } from "../../lib/store/rows.ts";
 import { listSeats } from "../../lib/store/seats.ts";
 import { readAs } from "../../lib/store/seen.ts";
+import { storyForTable } from "../../lib/store/story.ts";
 
 const STAND_INS = new Map([...FIRST_FILES.values()].map((text) => [hashText(text), text]));
 
@@ -66,7 +64,7 @@ async function writePackage(
   const everyFile = await fileDigests(tx, campaignId);
   const { digests, warnings } = forGm
     ? { digests: everyFile, warnings: [] }
-    : await playerFiles(tx, campaignId, campaign.tip, everyFile);
+    : await playerFiles(tx, campaignId, everyFile);
   // An import's unknown tables are kept as a database of their own, and the contract's are added to it.
   const carried = digests.get(DATABASE);
   if (carried) await writeFile(databaseFile, readBlob(tx, campaignId, carried));
@@ -84,6 +82,7 @@ async function writePackage(
     addEarlierVersions(digests, versions, await blobNames(tx, campaignId));
     const contents = {
       ...campaign,
+      settings: seenSettings({ audience }, campaign.settings),
       base,
       snapshot,
       digests,
@@ -114,18 +113,15 @@ function addEarlierVersions(digests: Map<string, string>, versions: Version[], s
 }
 
 /** The list of what may go in: stand-ins, the Story So Far if it holds no secret, and what the GM has made public. */
-async function playerFiles(tx: Queries, campaignId: string, tip: Tip, everyFile: Map<string, string>) {
-  const state = new State(tip);
-  for (const row of await smallRows(tx, campaignId)) state.add(row);
+async function playerFiles(tx: Queries, campaignId: string, everyFile: Map<string, string>) {
   const digests = new Map([...FIRST_FILES].map(([path, text]) => [path, hashText(text)]));
-  for (const [path, sha256] of everyFile) {
-    const row = state.get("file", path);
-    if (row?.sealed === false && row.body.sha256 === sha256) digests.set(path, sha256);
+  for (const row of await rowsOfKinds(tx, campaignId, ["file"])) {
+    if (row.kind === "file" && !row.sealed && row.body.sha256 === everyFile.get(row.id))
+      digests.set(row.id, row.body.sha256);
   }
   const story = everyFile.get(STORY_SO_FAR);
   if (!story) return { digests, warnings: [] };
-  const found = state.secrets.find(await readText(tx, campaignId, story));
-  const leaks = await neverPublic(found, state, historyOf(tx, campaignId, new Set()));
-  if (leaks.length > 0) return { digests, warnings: ["The Story So Far is left blank, because it repeats a secret."] };
+  if ((await storyForTable(tx, campaignId)) === undefined)
+    return { digests, warnings: ["The Story So Far is left blank, because it repeats a secret."] };
   return { digests: digests.set(STORY_SO_FAR, story), warnings: [] };
 }

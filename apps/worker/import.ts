@@ -3,6 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { isBook, VERSIONS } from "../../lib/campaign/files.ts";
 import { Keys } from "../../lib/campaign/keys.ts";
+import { DEFAULT_SETTINGS } from "../../lib/campaign/settings.ts";
 import { BEFORE_GENESIS } from "../../lib/campaign/state.ts";
 import { campaignView } from "../../lib/client/views.ts";
 import { adopt } from "../../lib/package/adopt.ts";
@@ -44,7 +45,7 @@ export async function runImport(
       id: jobId,
       key,
       title: task.title ?? opened.ours()?.title ?? metadata.campaign_id,
-      adjudicator: null,
+      settings: opened.ours()?.settings ?? DEFAULT_SETTINGS,
       metadata,
       manifestExtras: opened.manifestExtras(),
       checkpoints: opened.checkpoints(),

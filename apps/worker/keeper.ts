@@ -8,11 +8,15 @@ import { idTaken } from "../../lib/campaign/story.ts";
 import { timestamp, tipOf } from "../../lib/campaign/transaction.ts";
 import type { Locks } from "../../lib/queue/locks.ts";
 import type { Services } from "../../lib/server/services.ts";
+import { releaseDue } from "../../lib/store/aside.ts";
+import { getCampaign } from "../../lib/store/campaigns.ts";
 import { type Claim, claimCampaign } from "../../lib/store/claim.ts";
 import type { Chain, Committed, Settlement } from "../../lib/store/commit.ts";
 import { isOutage } from "../../lib/store/database.ts";
 import { historyOf } from "../../lib/store/history.ts";
 import { type Line, parseTurn, type WaitingTurn } from "../../lib/store/inbox.ts";
+import type { Adjudication } from "./adjudication.ts";
+import { abandonedIn, Interrupted } from "./sittings.ts";
 
 /** What all of one worker's keepers share. `readLine` and `commit` are batched across campaigns. */
 export interface Workshop {
@@ -21,6 +25,9 @@ export interface Workshop {
   readLine(ask: { campaignId: string; after: number }): Promise<Line>;
   commit(chain: Chain): Promise<Committed>;
   knownPublic(campaignId: string): History["knownPublic"];
+  adjudication: Adjudication;
+  /** Background work that follows an adjudicated turn. */
+  afterRuling(campaignId: string): void;
 }
 
 const FAULT: Reason = {
@@ -102,8 +109,9 @@ export class Keeper {
     try {
       await this.#play(claim, this.#suspicion ? [first] : turns);
     } catch (error) {
-      if (!(error instanceof NotCommitted)) throw error;
-      this.#recover(error.failure, claim.settledSeq);
+      if (error instanceof Interrupted) this.#recover("overtaken", claim.settledSeq);
+      else if (error instanceof NotCommitted) this.#recover(error.failure, claim.settledSeq);
+      else throw error;
     }
   }
 
@@ -123,34 +131,67 @@ export class Keeper {
     // A turn that looks at the past must find the turns before it there.
     const history = historyOf(shop.services.db.queries, campaignId, shop.knownPublic(campaignId), commit);
     for (const turn of turns) {
-      decided.push(await this.#settle(claim, history, turn));
-      claim.settledSeq = turn.seq;
+      // The rest of a round is settled with its first.
+      if (turn.seq <= claim.settledSeq || this.#stopped) continue;
+      const settlements = await this.#settle(claim, history, turn, commit);
+      for (const settlement of settlements) {
+        decided.push(settlement);
+        claim.settledSeq = Math.max(claim.settledSeq, settlement.seq);
+        if (settlement.status !== "COMMITTED") continue;
+        claim.state.advance(tipOf(settlement.decision.transaction), settlement.decision.changes);
+        claim.casts = [];
+      }
+      if (!settlements.some(({ status }) => status === "GATHERED")) continue;
+      await commit();
+      if ((await releaseDue(shop.services.db.queries, campaignId)).length > 0) this.#rung = true;
     }
     await commit();
   }
 
-  async #settle(claim: Claim, history: History, { seq, turnKey, request }: WaitingTurn): Promise<Settlement> {
-    if (this.#suspicion?.strikes === MAX_STRIKES) return { seq, turnKey, status: "FAILED", reason: FAULT };
+  async #settle(
+    claim: Claim,
+    history: History,
+    waiting: WaitingTurn,
+    commit: () => Promise<void>,
+  ): Promise<Settlement[]> {
+    const { campaignId, shop } = this;
+    const { seq, attempt, turnKey } = waiting;
+    if (this.#suspicion?.strikes === MAX_STRIKES) return [{ seq, attempt, turnKey, status: "FAILED", reason: FAULT }];
     try {
-      const decision = await decide({ history, ...claim }, parseTurn(request), timestamp(new Date()));
+      const turn = parseTurn(waiting.request);
+      const table = { history, abandoned: abandonedIn(claim.casts), ...claim };
+      if ((turn.delta ?? null) === null) {
+        // A ruling can take a while, and the turns before it must not wait for that.
+        await commit();
+        const settlements = await shop.adjudication.settle({ campaignId, claim, table }, waiting);
+        if (settlements.some(({ status }) => status === "COMMITTED")) shop.afterRuling(campaignId);
+        return settlements;
+      }
+      // Or a player who saw a bad roll being narrated could pause, use up the next transaction, and have it rolled again.
+      const mayDodge = turn.entered_by === "player" && claim.casts.length > 0;
+      if (mayDodge && (await getCampaign(shop.services.db.queries, campaignId)).paused)
+        return [{ seq, attempt, turnKey, status: "PAUSED" }];
+      const decision = await decide(table, turn, timestamp(new Date()));
       if (this.#suspicion) await checkIdsAreFree(decision, history);
-      claim.state.advance(tipOf(decision.transaction), decision.changes);
-      return { seq, turnKey, status: "COMMITTED", decision };
+      return [{ seq, attempt, turnKey, status: "COMMITTED", decision }];
     } catch (error) {
-      if (error instanceof Refusal) return { seq, turnKey, status: "REJECTED", reason: reasonOf(error) };
-      if (error instanceof NotCommitted || isOutage(error)) throw error;
-      this.shop.services.log.error({ err: error, campaign: this.campaignId, seq }, "could not decide a turn");
-      return { seq, turnKey, status: "FAILED", reason: FAULT };
+      if (error instanceof Refusal) return [{ seq, attempt, turnKey, status: "REJECTED", reason: reasonOf(error) }];
+      if (error instanceof NotCommitted || error instanceof Interrupted || isOutage(error)) throw error;
+      shop.services.log.error({ err: error, campaign: campaignId, seq }, "could not decide a turn");
+      return [{ seq, attempt, turnKey, status: "FAILED", reason: FAULT }];
     }
   }
 
   #tell(settlements: Settlement[]): void {
     if (this.#suspicion) this.#suspicion.strikes = 0;
     for (const turn of settlements) {
-      const { seq, turnKey, status } = turn;
+      if (turn.status !== "COMMITTED" && !("reason" in turn)) continue;
+      const { attempt, turnKey } = turn;
       const outcome =
-        status === "COMMITTED" ? committedOutcome(turn.decision.transaction) : { status, reason: turn.reason };
-      this.shop.services.announce({ about: "turn", campaignId: this.campaignId, turnKey, seq, outcome });
+        turn.status === "COMMITTED"
+          ? committedOutcome(turn.decision.transaction)
+          : { status: turn.status, reason: turn.reason };
+      this.shop.services.announce({ about: "turn", campaignId: this.campaignId, turnKey, attempt, outcome });
     }
   }
 

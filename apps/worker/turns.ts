@@ -5,9 +5,14 @@ import { LOCK_MS, Locks } from "../../lib/queue/locks.ts";
 import { TURN_QUEUE, type TurnJob } from "../../lib/queue/queues.ts";
 import { connectRedis, subscribe } from "../../lib/queue/redis.ts";
 import type { Services } from "../../lib/server/services.ts";
+import { campaignsGathering, releaseDue } from "../../lib/store/aside.ts";
 import { commitChains } from "../../lib/store/commit.ts";
 import { campaignsLeftWaiting, waitingTurns } from "../../lib/store/inbox.ts";
+import { refreshStory } from "../../lib/store/story.ts";
+import { Adjudication } from "./adjudication.ts";
 import { Keeper, type Workshop } from "./keeper.ts";
+import type { Runs } from "./runs.ts";
+import { Sittings } from "./sittings.ts";
 
 const SWEEP_MS = 1000;
 /** How long a quiet campaign's lock and state are kept. */
@@ -15,12 +20,16 @@ const WARM_MS = 10_000;
 const MAX_KNOWN_PHRASES = 100_000;
 
 /** Takes turn jobs, and keeps a Keeper for each campaign that has had one lately. Gives a function that stops it. */
-export async function startTurnWorker(services: Services): Promise<() => Promise<void>> {
+export async function startTurnWorker(services: Services, runs: Runs): Promise<() => Promise<void>> {
   const { db, log, place } = services;
   const locks = new Locks(services.redis, place.prefix);
   const knownPublic = new Set<string>();
+  const sittings = new Sittings(services, runs);
+  const staleStories = new Set<string>();
   const shop: Workshop = {
     services,
+    adjudication: new Adjudication(services, sittings),
+    afterRuling: (campaignId) => staleStories.add(campaignId),
     locks,
     readLine: batched((asks) => waitingTurns(db, asks)),
     commit: batched((chains) => commitChains(db, chains)),
@@ -53,6 +62,17 @@ export async function startTurnWorker(services: Services): Promise<() => Promise
 
   async function sweep(): Promise<void> {
     for (const campaignId of await campaignsLeftWaiting(db.queries)) ring(campaignId);
+    for (const campaignId of await campaignsGathering(db.queries))
+      if ((await releaseDue(db.queries, campaignId)).length > 0) ring(campaignId);
+  }
+
+  // A story waits out one whole pause between passes, by when the turn that made it stale has committed.
+  let due: string[] = [];
+  async function retell(): Promise<void> {
+    const now = due;
+    due = [...staleStories];
+    staleStories.clear();
+    for (const campaignId of now) if (!stopping) await refreshStory(db.queries, campaignId);
   }
 
   const stopHearing = await subscribe(place, log, locks.bell, ring);
@@ -65,11 +85,20 @@ export async function startTurnWorker(services: Services): Promise<() => Promise
   }).on("error", (error) => log.debug({ err: error }, "turn queue"));
   const stopTending = repeat(LOCK_MS / 3, tendLocks, (error) => log.debug({ err: error }, "could not renew locks"));
   const stopSweeping = repeat(SWEEP_MS, sweep, (error) => log.warn({ err: error }, "could not sweep"));
+  const stopRetelling = repeat(SWEEP_MS, retell, (error) =>
+    log.warn({ err: error }, "could not bring a Story So Far up to date"),
+  );
 
   return async () => {
     stopping = true;
     stopHearing();
-    await Promise.all([worker.close(true), stopSweeping(), ...[...keepers.values()].map((keeper) => keeper.stop())]);
+    await Promise.all([
+      worker.close(true),
+      stopSweeping(),
+      stopRetelling(),
+      ...[...keepers.values()].map((keeper) => keeper.stop()),
+      sittings.close(),
+    ]);
     await stopTending();
     await locks.release([...keepers.keys()]).catch(() => {});
     connection.disconnect();

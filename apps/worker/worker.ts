@@ -7,7 +7,7 @@ import { startTurnWorker } from "./turns.ts";
 export async function startWorker(services: Services): Promise<{ stop(): Promise<unknown> }> {
   const runs = new Runs(services);
   const stops = [
-    await startTurnWorker(services),
+    await startTurnWorker(services, runs),
     await startPackageWorker(services),
     await startRunWorker(services, runs),
   ];

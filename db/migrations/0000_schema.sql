@@ -31,7 +31,9 @@ CREATE TABLE "blob_chunk" (
 CREATE TABLE "campaign" (
 	"id" uuid PRIMARY KEY NOT NULL,
 	"title" text NOT NULL,
-	"adjudicator" text,
+	"settings" text NOT NULL,
+	"settings_version" integer DEFAULT 1 NOT NULL,
+	"paused" boolean DEFAULT false NOT NULL,
 	"metadata" text NOT NULL,
 	"manifest_extras" text NOT NULL,
 	"key" text NOT NULL,
@@ -57,6 +59,7 @@ CREATE TABLE "campaign_head" (
 	"fence" bigint DEFAULT 0 NOT NULL,
 	"event_seq" bigint DEFAULT 0 NOT NULL,
 	"settled_seq" bigint DEFAULT 0 NOT NULL,
+	"casts" text,
 	"updated_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
@@ -124,11 +127,45 @@ CREATE TABLE "transaction_log" (
 	CONSTRAINT "transaction_log_campaign_id_turn_key_unique" UNIQUE("campaign_id","turn_key")
 );
 --> statement-breakpoint
+CREATE TABLE "passage" (
+	"id" bigint PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "passage_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 9223372036854775807 START WITH 1 CACHE 1),
+	"campaign_id" uuid NOT NULL,
+	"origin" text COLLATE "C" NOT NULL,
+	"source" text NOT NULL,
+	"text" text NOT NULL,
+	"sealed" boolean NOT NULL,
+	"lexemes" text[] NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "passage_cursor" (
+	"campaign_id" uuid PRIMARY KEY NOT NULL,
+	"seq" bigint DEFAULT -1 NOT NULL,
+	"snapshot_position" bigint DEFAULT -1 NOT NULL,
+	"held" text DEFAULT '[]' NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "passage_lexeme" (
+	"campaign_id" uuid NOT NULL,
+	"sealed" boolean NOT NULL,
+	"lexeme" text COLLATE "C" NOT NULL,
+	"passage_id" bigint NOT NULL,
+	CONSTRAINT "passage_lexeme_campaign_id_sealed_lexeme_passage_id_pk" PRIMARY KEY("campaign_id","sealed","lexeme","passage_id")
+);
+--> statement-breakpoint
+CREATE TABLE "story_blob" (
+	"campaign_id" uuid PRIMARY KEY NOT NULL,
+	"sha256" text NOT NULL,
+	"seq" bigint NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "inbox" (
 	"campaign_id" uuid NOT NULL,
 	"turn_key" text COLLATE "C" NOT NULL,
 	"seq" bigint NOT NULL,
+	"attempt" bigint NOT NULL,
 	"status" text NOT NULL,
+	"started" boolean DEFAULT false NOT NULL,
+	"docket" text,
 	"request" text,
 	"reason" text,
 	"transaction_seq" bigint,
@@ -179,7 +216,9 @@ ALTER TABLE "job" ADD CONSTRAINT "job_campaign_id_campaign_id_fk" FOREIGN KEY ("
 ALTER TABLE "team_run" ADD CONSTRAINT "team_run_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "token_campaign" ON "token" USING btree ("campaign_id");--> statement-breakpoint
 CREATE INDEX "story_row_order" ON "story_row" USING btree ("campaign_id","sealed","kind","position");--> statement-breakpoint
+CREATE INDEX "passage_origin" ON "passage" USING btree ("campaign_id","origin");--> statement-breakpoint
 CREATE INDEX "inbox_waiting" ON "inbox" USING btree ("campaign_id","seq") WHERE "inbox"."status" = 'QUEUED';--> statement-breakpoint
+CREATE INDEX "inbox_aside" ON "inbox" USING btree ("campaign_id","attempt") WHERE "inbox"."status" IN ('GATHERED', 'PAUSED', 'HELD');--> statement-breakpoint
 CREATE INDEX "job_finished" ON "job" USING btree ("finished_at");--> statement-breakpoint
 CREATE INDEX "team_run_campaign" ON "team_run" USING btree ("campaign_id","created_at");--> statement-breakpoint
 CREATE INDEX "team_run_open" ON "team_run" USING btree ("id") WHERE "team_run"."ended_at" IS NULL;

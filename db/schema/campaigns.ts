@@ -7,7 +7,9 @@ export const installation = pgTable("installation", { id: uuid("id").primaryKey(
 export const campaign = pgTable("campaign", {
   id: uuid("id").primaryKey(),
   title: freeText("title").notNull(),
-  adjudicator: text("adjudicator"),
+  settings: jsonText("settings").notNull(),
+  settingsVersion: integer("settings_version").notNull().default(1),
+  paused: boolean("paused").notNull().default(false),
   /** The package's `campaign_metadata` row. */
   metadata: jsonText("metadata").notNull(),
   /** Fields of an imported manifest that are not the contract's. */
@@ -31,6 +33,8 @@ export const campaignHead = pgTable("campaign_head", {
   eventSeq: counter("event_seq").default(0),
   /** No turn at or before this place in the inbox is still waiting. */
   settledSeq: counter("settled_seq").default(0),
+  /** Rulings whose dice are cast and not yet in the log. The next transaction takes them in. */
+  casts: jsonText("casts"),
   updatedAt: time("updated_at").notNull().defaultNow(),
 });
 

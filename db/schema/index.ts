@@ -1,3 +1,4 @@
 export * from "./access.ts";
 export * from "./campaigns.ts";
+export * from "./memory.ts";
 export * from "./work.ts";

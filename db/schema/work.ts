@@ -1,6 +1,5 @@
 import { sql } from "drizzle-orm";
 import { bigint, boolean, index, integer, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
-import { TURN_STATUSES } from "../../lib/campaign/turn.ts";
 import { campaign } from "./campaigns.ts";
 import { campaignId, counter, freeText, jsonText, key, time } from "./columns.ts";
 
@@ -16,9 +15,17 @@ export const inbox = pgTable(
   {
     campaignId: campaignId(),
     turnKey: key("turn_key").notNull(),
-    /** The turn's place in line. An id that is used again takes a new place, so this also names the attempt. */
+    /** The turn's place in line. One that leaves the line and comes back takes a new place. */
     seq: counter("seq"),
-    status: text("status", { enum: TURN_STATUSES }).notNull(),
+    /** The place that it was accepted at, which tells it from other uses of its id. */
+    attempt: counter("attempt"),
+    /** GATHERED turns wait out of line for their round, PAUSED ones for the table, and HELD ones for the GM. */
+    status: text("status", {
+      enum: ["QUEUED", "GATHERED", "PAUSED", "HELD", "COMMITTED", "REJECTED", "FAILED", "CANCELLED"],
+    }).notNull(),
+    /** A team has begun on it, so its player can no longer withdraw it. */
+    started: boolean("started").notNull().default(false),
+    docket: jsonText("docket"),
     /** Cleared by the commit, after which the log holds it. */
     request: jsonText("request"),
     reason: jsonText("reason"),
@@ -28,6 +35,7 @@ export const inbox = pgTable(
   (t) => [
     primaryKey({ columns: [t.campaignId, t.turnKey] }),
     index("inbox_waiting").on(t.campaignId, t.seq).where(sql`${t.status} = 'QUEUED'`),
+    index("inbox_aside").on(t.campaignId, t.attempt).where(sql`${t.status} IN ('GATHERED', 'PAUSED', 'HELD')`),
   ],
 );
 

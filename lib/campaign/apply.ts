@@ -2,7 +2,7 @@ import type { Delta, Part, SealedDelta } from "./delta.ts";
 import { Draft, type NewRow } from "./draft.ts";
 import { isObject, type Json, sameJson } from "./json.ts";
 import { settleBalances } from "./ledger.ts";
-import type { Receipt, Restored } from "./receipt.ts";
+import { diceDrawn, type Receipt, type Restored, rollsIn } from "./receipt.ts";
 import { quote, Refusal } from "./refusal.ts";
 import { type Body, DICE_ID, type Opened, type Row, RowShape, STATUS_ID } from "./rows.ts";
 import { open } from "./secrets/commitment.ts";
@@ -14,7 +14,7 @@ import { readingOf } from "./time.ts";
 import { applyOp } from "./world/apply.ts";
 
 /** What `apply` needs of a turn. All of it is in the log, but `sealed`, which is the transaction's opening. */
-export interface Step extends Pick<Receipt, "opened" | "restored" | "rolls" | "seed"> {
+export interface Step extends Pick<Receipt, "opened" | "restored" | "abandoned" | "rolls" | "seed"> {
   turnId: string;
   delta: Delta;
   phaseAfter: string;
@@ -93,9 +93,14 @@ function moveOn(draft: Draft, { delta, phaseAfter, timeAfter }: Step): void {
     draft.put({ kind: "axis", id: left.axis, body: { elapsed_minutes: left.minutes } });
 }
 
-function countDice(draft: Draft, { rolls = [], seed }: Step): void {
+function countDice(draft: Draft, step: Step): void {
+  const { turnId, delta, seed } = step;
+  for (const { answers } of delta.rolls ?? []) if (answers) draft.remove("request", answers);
+  delta.ask_rolls?.forEach((body, index) => {
+    draft.put({ kind: "request", id: `request:${turnId}:${index}`, body });
+  });
   const dice = draft.get("dice", DICE_ID)?.body;
-  const drawn = rolls.reduce((count, roll) => count + (roll.physical ? 0 : roll.faces.length), 0);
+  const drawn = diceDrawn(rollsIn(step));
   const next = (dice?.next ?? 0) + drawn;
   if (seed) draft.put({ kind: "dice", id: DICE_ID, body: { commitment: seed.commitment, since: draft.seq, next } });
   else if (dice && drawn > 0) draft.put({ kind: "dice", id: DICE_ID, body: { ...dice, next } });

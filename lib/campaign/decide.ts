@@ -6,7 +6,7 @@ import { hashJson, hashText } from "./hash.ts";
 import type { History } from "./history.ts";
 import { canonical, field, isObject, type Json, type JsonObject } from "./json.ts";
 import type { Keys } from "./keys.ts";
-import { ENGINE, type Opening, type Receipt, type SnapshotSeal } from "./receipt.ts";
+import { diceDrawn, ENGINE, type Opening, type Receipt, rollsIn, type SnapshotSeal } from "./receipt.ts";
 import { Refusal } from "./refusal.ts";
 import { BODIES, DICE_ID, type Ref, type Row, STATUS_ID, STORY_KINDS } from "./rows.ts";
 import { checkKeys } from "./rules/keys.ts";
@@ -27,6 +27,8 @@ export interface Table {
   keys: Keys;
   /** The state that an import found. The transaction after `seq` commits to it. */
   snapshot?: { seq: number; seal: SnapshotSeal };
+  /** Dice cast for turns that have not committed. The counter never goes back, so the next transaction lists them. */
+  abandoned?: Receipt["abandoned"];
 }
 
 /** A transaction with the rows that it changes, ready to commit. */
@@ -98,7 +100,9 @@ export async function decide(table: Table, turn: Turn, now: string, campaign?: R
     snapshot: snapshot?.seq === state.tip.seq ? snapshot.seal : undefined,
     commitments: openingText ? { opening: hashText(openingText), rows: commitmentsTo(draft.changes) } : undefined,
     opened: opened.length > 0 ? opened : undefined,
+    abandoned: step.abandoned,
     rolls: step.rolls,
+    round: turn.round?.map(({ turn_id }) => turn_id),
     seed: step.seed,
     undone: undo?.undone,
     restored: undo?.restored,
@@ -126,11 +130,7 @@ function deltaOf({ expected_head, delta }: Turn, { tip }: State): JsonObject {
       `expected_head is not the head, which is now ${tip.head}. Read the campaign again, then resend the turn.`,
     );
   }
-  if (isObject(delta)) return delta;
-  throw new Refusal(
-    "no_adjudicator",
-    "This campaign has no adjudicator to rule on a turn, so its GM must send it with a delta ({} changes nothing).",
-  );
+  return isObject(delta) ? delta : {};
 }
 
 async function undoOf(
@@ -164,12 +164,17 @@ async function storyRowsFor(history: History, refs: Ref[] = []): Promise<Row[]> 
   return rows;
 }
 
+export const nextDie = ({ state, abandoned }: Table): number =>
+  (state.get("dice", DICE_ID)?.body.next ?? 0) + diceDrawn(rollsIn({ abandoned }));
+
 /** The turn's rolls, under the seed that an earlier turn committed to, and then a new seed if one is due. */
-async function diceOf({ state, keys }: Table, delta: Delta): Promise<Pick<Receipt, "rolls" | "seed">> {
-  const dice = state.get("dice", DICE_ID)?.body;
-  const own = keys.ownSeed(dice);
+async function diceOf(table: Table, delta: Delta): Promise<Pick<Receipt, "abandoned" | "rolls" | "seed">> {
+  const { state, keys, abandoned } = table;
+  const own = keys.ownSeed(state.get("dice", DICE_ID)?.body);
+  for (const { dice } of delta.ask_rolls ?? []) (await import("./dice/notation.ts")).boundsOf(dice);
   return {
-    rolls: delta.rolls && (await import("./dice/rolls.ts")).castRolls(delta.rolls, own, dice?.next ?? 0),
+    abandoned: abandoned?.length ? abandoned : undefined,
+    rolls: delta.rolls && (await import("./dice/rolls.ts")).castRolls(delta.rolls, own, nextDie(table)),
     seed:
       own && !delta.rotate_seed ? undefined : { commitment: keys.seed(state.tip.seq + 1).commitment, published: own },
   };

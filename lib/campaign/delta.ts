@@ -105,6 +105,10 @@ export type SealedId = z.infer<typeof SealedId>;
 export const RollRequest = z.strictObject({
   dice: Name,
   difficulty: z.int().optional(),
+  /** The lowest total, short of the difficulty, that is a mixed result. */
+  partial: z.int().optional(),
+  /** The id of the GM's request that this roll answers. */
+  answers: Name.optional(),
   depends_on: z.array(Name).optional(),
   faces: z.array(z.int().min(1)).min(1).optional(),
   total: z.int().optional(),
@@ -143,6 +147,7 @@ export const DeltaShape = PartShape.extend({
   reveal: list(SealedId),
   allow_leak: absentIfEmpty(z.strictObject({ reason: Name })),
   rolls: absentIfEmpty(z.array(RollRequest).max(50)),
+  ask_rolls: list(z.strictObject({ seat: Name, dice: Name, difficulty: z.int().optional() })),
   rotate_seed: absentIfEmpty(z.boolean()),
   undo: absentIfNull(z.strictObject({ reason: Name, from: Id })),
   correction: absentIfNull(z.strictObject({ reason: Name, amend: list(Amendment) })),

@@ -23,21 +23,32 @@ export function committedOutcome({ entry, hash }: Transaction) {
   };
 }
 
+/** HELD is not an end, but it is as far as a request waits. */
 export type Outcome =
-  ReturnType<typeof committedOutcome> | { status: "REJECTED" | "FAILED" | "CANCELLED"; reason: Reason };
+  ReturnType<typeof committedOutcome> | { status: "REJECTED" | "FAILED" | "CANCELLED" | "HELD"; reason: Reason };
 
-/** A turn_id's latest attempt. `seq` is its place in line. */
-export type Attempt =
-  | { status: "COMMITTED"; seq: number; transaction: Transaction }
-  | { status: Exclude<TurnStatus, "COMMITTED">; seq: number; turn: Turn; reason: Reason | undefined };
+/** A turn_id's latest attempt. `number` tells it from the id's other attempts, and `seq` is its place in line. */
+export type Attempt = { number: number } & (
+  | { status: "COMMITTED"; transaction: Transaction }
+  | {
+      status: Exclude<TurnStatus, "COMMITTED">;
+      seq: number;
+      turn: Turn;
+      reason: Reason | undefined;
+      waitingFor: "round" | "resume" | undefined;
+      docket: string | null;
+    }
+);
 
-/** Undefined while the turn is on its way. */
+/** Undefined while the turn is in line or being ruled on. */
 export function outcomeOf(attempt: Attempt): Outcome | undefined {
   if (attempt.status === "COMMITTED") return committedOutcome(attempt.transaction);
   const { status, reason } = attempt;
-  const ended = status === "REJECTED" || status === "FAILED" || status === "CANCELLED";
-  return ended && reason ? { status, reason } : undefined;
+  return status === "QUEUED" || status === "ADJUDICATING" || !reason ? undefined : { status, reason };
 }
+
+export const isOnItsWay = ({ status }: Attempt): boolean =>
+  status === "QUEUED" || status === "ADJUDICATING" || status === "HELD";
 
 function firstSending(attempt: Attempt): Pick<Turn, "declaration" | "seat"> & { deltaHash: string } {
   if (attempt.status !== "COMMITTED") return { ...attempt.turn, deltaHash: hashJson(attempt.turn.delta ?? null) };
@@ -50,9 +61,11 @@ export type Resend = { as: "new_attempt" } | { as: "same_turn"; identical: boole
 
 export function judgeResend(attempt: Attempt, turn: Turn): Resend {
   const identical = attempt.status !== "COMMITTED" && sameJson(attempt.turn, turn);
-  // A retry that was already in flight must not bring back a turn that somebody withdrew.
-  if (attempt.status === "CANCELLED" && identical) return { as: "same_turn", identical, deltaIgnored: false };
-  if (attempt.status !== "COMMITTED" && outcomeOf(attempt)) return { as: "new_attempt" };
+  // A retry that was already in flight must not bring back a turn that a person withdrew or rejected.
+  const byPerson =
+    attempt.status === "CANCELLED" || (attempt.status === "REJECTED" && attempt.reason?.code === "turn_rejected");
+  if (byPerson && identical) return { as: "same_turn", identical, deltaIgnored: false };
+  if (attempt.status !== "COMMITTED" && !isOnItsWay(attempt)) return { as: "new_attempt" };
   const first = firstSending(attempt);
   if (first.declaration !== turn.declaration || (first.seat ?? null) !== (turn.seat ?? null)) {
     const other = first.declaration === turn.declaration ? "seat" : "declaration";

@@ -32,6 +32,8 @@ export const RollShape = z.object({
   physical: z.literal(true).optional(),
   difficulty: z.number().optional(),
   success: z.boolean().optional(),
+  partial: z.number().optional(),
+  mixed: z.boolean().optional(),
 });
 export type Roll = z.infer<typeof RollShape>;
 
@@ -65,7 +67,11 @@ export const ReceiptShape = z.object({
   /** To the opening, and to each sealed row as this transaction leaves it. */
   commitments: z.object({ opening: text, rows: z.array(text) }).optional(),
   opened: z.array(OpenedShape).optional(),
+  /** Dice that were cast for turns that had not committed by the time this one did. They come before its own. */
+  abandoned: z.array(z.object({ turn_id: text, rolls: z.array(RollShape) })).optional(),
   rolls: z.array(RollShape).optional(),
+  /** The turns that were ruled on and committed together. The last has the narration. */
+  round: z.array(text).optional(),
   /** A new seed's commitment, and the old seed if it was ours to publish. */
   seed: z.object({ commitment: text, published: text.optional() }).optional(),
   undone: z.array(text).optional(),
@@ -90,3 +96,22 @@ export const isOurs = (entry: Entry): boolean => field(entry.validation_receipt,
 
 export const receiptOf = (entry: Entry): Receipt | undefined =>
   isOurs(entry) ? ReceiptShape.safeParse(entry.validation_receipt).data : undefined;
+
+/** Every roll that a transaction puts on the record, in the order cast. */
+export const rollsIn = ({ abandoned = [], rolls = [] }: Pick<Receipt, "abandoned" | "rolls">): Roll[] => [
+  ...abandoned.flatMap((turn) => turn.rolls),
+  ...rolls,
+];
+
+export const diceDrawn = (rolls: Roll[]): number =>
+  rolls.reduce((count, roll) => count + (roll.physical ? 0 : roll.faces.length), 0);
+
+/** How a total stands against a roll's difficulty. */
+export function verdictOn(total: number, { difficulty, partial }: Pick<Roll, "difficulty" | "partial">) {
+  if (difficulty === undefined) return {};
+  return {
+    difficulty,
+    success: total >= difficulty,
+    ...(partial !== undefined && { partial, mixed: total >= partial && total < difficulty }),
+  };
+}

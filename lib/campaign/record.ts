@@ -2,7 +2,7 @@
 
 import * as z from "zod";
 import { PRIMER, REGISTER, STORY_SO_FAR } from "./files.ts";
-import type { JsonObject } from "./json.ts";
+import { type JsonObject, parseJson } from "./json.ts";
 import type { Stamp } from "./projections.ts";
 import type { Transaction } from "./transaction.ts";
 
@@ -35,6 +35,8 @@ export const CheckpointShape = z.object({
   created_at: z.string(),
 });
 export type Checkpoint = z.infer<typeof CheckpointShape>;
+
+export const parseCheckpoint = (json: string): Checkpoint => CheckpointShape.parse(parseJson(json));
 
 export const newMetadata = (campaignId: string, genesis: Transaction): Metadata => ({
   campaign_id: campaignId,

@@ -104,6 +104,8 @@ export const BODIES = {
   file: z.object({ sha256: text }),
   /** The seed in use: its commitment, the transaction that made that, and the number of the next die. */
   dice: z.object({ commitment: text, since: z.number(), next: z.number() }),
+  /** A roll that the GM has asked a seat for, with its difficulty fixed beforehand. */
+  request: z.object({ seat: text, dice: text, difficulty: z.number().optional() }),
   whisper: z.object({ seat: text, opened: OpenedShape }),
 };
 
@@ -139,6 +141,7 @@ export const RowShape = z.discriminatedUnion("kind", [
   rowOf("axis"),
   rowOf("file"),
   rowOf("dice"),
+  rowOf("request"),
   rowOf("whisper"),
 ]);
 

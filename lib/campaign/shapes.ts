@@ -15,7 +15,12 @@ const isRefusalCode = (code: unknown): code is RefusalCode =>
 export const Code = z.custom<RefusalCode>(isRefusalCode).meta({ type: "string", enum: Object.keys(REFUSAL_STATUS) });
 
 /** A refusal as it is stored and passed between processes. */
-export const Reason = z.object({ code: Code, detail: z.string() });
+export const Reason = z.object({
+  code: Code,
+  detail: z.string(),
+  /** The cause in full, where it could tell a player a secret. */
+  gm_detail: z.string().optional(),
+});
 export type Reason = z.infer<typeof Reason>;
 
 export const reasonOf = (refusal: Refusal): Reason => ({ code: refusal.code, detail: refusal.message });

@@ -34,7 +34,12 @@ export const TurnShape = TurnRequest.extend({
   /** The character that the seat was bound to when the turn was sent. */
   seat_character: Name.nullish(),
 });
-export type Turn = z.infer<typeof TurnShape>;
+export type Turn = z.infer<typeof TurnShape> & {
+  /** Its delta was written for the declaration by an adjudicator or the GM, not sent with it. */
+  adjudicated?: boolean;
+  /** The turns that are ruled on with it, each with what its player said. */
+  round?: { turn_id: string; said: string }[];
+};
 
 export const TURN_STATUSES = [
   "QUEUED",

@@ -17,8 +17,8 @@ export const UNDO_REACH = 500;
 
 const ReversalShape = z.array(RestoredShape.extend({ sealed: z.literal(true).optional() }));
 
-/** Balances follow from the ledger. Dice once cast and words once whispered stay so. */
-const LASTING = new Set(["balance", "dice", "whisper"]);
+/** Balances follow from the ledger. Dice once asked for or cast, and words once whispered stay so. */
+const LASTING = new Set(["balance", "dice", "request", "whisper"]);
 
 /** What it would take to undo these changes, as canonical JSON. A reveal is not among them: nothing is unrevealed. */
 export function reversalOf(changes: Change[], opened: Opened[] = []): string {

@@ -1,5 +1,7 @@
 /** What a given viewer may see. Every way out of the server goes through here. */
+
 import type { Ref, Row } from "./rows.ts";
+import type { Settings } from "./settings.ts";
 import type { Base } from "./snapshot.ts";
 import type { Tip } from "./state.ts";
 import type { Transaction } from "./transaction.ts";
@@ -28,6 +30,10 @@ export function seenTransaction(
   const { seq, hash, entry, text, committedAt, holds } = transaction;
   return holds?.some(isSealed) ? undefined : { seq, hash, entry, text, committedAt };
 }
+
+/** A pinned id can be a secret's. */
+export const seenSettings = ({ audience }: Viewer, settings: Settings): Settings =>
+  audience === "gm" ? settings : { ...settings, pinned: [] };
 
 export const seenBase = ({ audience }: Viewer, base: Base, tip: Tip): Base =>
   audience === "gm" ? base : { ...base, sealed_from: tip.seq + 1 };

@@ -4,11 +4,13 @@ import { SeatShape } from "../campaign/record.ts";
 import { AnyJson } from "../campaign/shapes.ts";
 import { TurnRequest } from "../campaign/turn.ts";
 import { CatalogExplanation } from "../teams/catalog/explain.ts";
+import { memoryEndpoints } from "./memory-endpoints.ts";
 import { Run, Runs, RunsQuery } from "./run-shapes.ts";
 import * as shapes from "./shapes.ts";
+import { tableEndpoints } from "./table-endpoints.ts";
 
 export interface Endpoint {
-  method: "GET" | "POST" | "PUT" | "DELETE";
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   /** `{id}` is always the campaign, and a token for another campaign gets a 404. */
   path: string;
   summary: string;
@@ -298,6 +300,7 @@ export const endpoints = {
     answer: shapes.TurnResult,
     job: true,
   },
+  ...memoryEndpoints,
   getCatalog: {
     method: "GET",
     path: `${CAMPAIGN}/catalog`,
@@ -345,6 +348,7 @@ export const endpoints = {
     answer: Run,
     job: true,
   },
+  ...tableEndpoints,
   getJob: {
     method: "GET",
     path: "/v1/jobs/{job_id}",

@@ -6,6 +6,7 @@ import { RollRequest } from "../campaign/delta.ts";
 import { RollShape } from "../campaign/receipt.ts";
 import { SeatShape } from "../campaign/record.ts";
 import { KindShape, OpenedShape } from "../campaign/rows.ts";
+import { ADJUDICATORS } from "../campaign/settings.ts";
 import { AnyJson, Code, Name } from "../campaign/shapes.ts";
 import { EntryShape } from "../campaign/transaction.ts";
 import { TURN_STATUSES, TurnId } from "../campaign/turn.ts";
@@ -34,7 +35,7 @@ export type Problem = z.infer<typeof Problem>;
 export const NewCampaign = z.strictObject({
   title: Label,
   genesis: AnyJson.optional().describe("A delta, applied to an empty campaign."),
-  adjudicator: z.enum(["team", "gm", "oracle"]).nullish(),
+  adjudicator: z.enum(ADJUDICATORS).nullish(),
 });
 
 export const Campaign = z.object({
@@ -92,6 +93,10 @@ export const TurnState = TurnResult.partial().extend({
   status: z.enum(TURN_STATUSES),
   turn_id: z.string(),
   problem: Problem.optional(),
+  place: z.number().optional().describe("In line, from 1."),
+  waiting_for: z.enum(["round", "resume"]).optional(),
+  reason: z.string().optional().describe("Why it is held. A player gets one general reason."),
+  tokens: z.number().optional().describe("For the GM: what its Team Runs used."),
 });
 export type TurnState = z.infer<typeof TurnState>;
 
@@ -185,7 +190,10 @@ export const SeatBinding = z.strictObject({ character: Label.nullable() });
 /** For what the server turns into a turn. With a turn_id of your own, sending it again is safe. */
 export const Errand = z.strictObject({ turn_id: TurnId.optional() });
 export const ErrandQuery = z.object(Errand.shape);
-export const NewRoll = Errand.extend(RollRequest.omit({ depends_on: true }).shape);
+export const NewRoll = Errand.extend(RollRequest.omit({ depends_on: true }).partial({ dice: true }).shape).refine(
+  ({ dice, answers }) => dice ?? answers,
+  "give dice, or answers with the id of a request",
+);
 
 export const ShownRow = z.object({ kind: z.string(), id: z.string(), body: AnyJson });
 export const World = z.object({ records: z.array(ShownRow), facts: z.array(ShownRow) });

@@ -1,8 +1,10 @@
 /** Turns what the server holds into what the API shows. */
+
 import { hashText } from "../campaign/hash.ts";
 import { stampOf } from "../campaign/projections.ts";
 import type { Checkpoint, Metadata } from "../campaign/record.ts";
 import { REFUSAL_STATUS } from "../campaign/refusal.ts";
+import type { Settings } from "../campaign/settings.ts";
 import type { Reason } from "../campaign/shapes.ts";
 import type { Tip } from "../campaign/state.ts";
 import { type Transaction, transactionId } from "../campaign/transaction.ts";
@@ -11,7 +13,7 @@ import type { Campaign, LoggedTransaction, Problem, WithheldTransaction } from "
 export const campaignView = (campaign: {
   id: string;
   title: string;
-  adjudicator: string | null;
+  settings: Settings;
   metadata: Metadata;
   tip: Tip;
   createdAt: string;
@@ -19,7 +21,7 @@ export const campaignView = (campaign: {
   id: campaign.id,
   campaign_id: campaign.metadata.campaign_id,
   title: campaign.title,
-  adjudicator: campaign.adjudicator,
+  adjudicator: campaign.settings.adjudicator,
   created_at: campaign.createdAt,
   ...stampOf(campaign.tip),
 });
@@ -50,10 +52,10 @@ export const checkpointView = ({ checkpoint_id, state_head_id, transaction_hash,
   created_at,
 });
 
-export const problemView = ({ code, detail }: Reason): Problem => ({
+export const problemView = ({ code, detail, gm_detail }: Reason, forGm = false): Problem => ({
   type: `urn:turnkeeper:problem:${code}`,
   title: code.charAt(0).toUpperCase() + code.slice(1).toLowerCase().replaceAll("_", " "),
   status: REFUSAL_STATUS[code],
   code,
-  detail,
+  detail: (forGm && gm_detail) || detail,
 });

@@ -125,7 +125,7 @@ export const TABLES = {
 
 /** Our own tables. Other engines carry them along untouched, and another engine's package has none. */
 export const OUR_TABLES = {
-  turnkeeper_campaign: { format: "INTEGER NOT NULL", title: TEXT, base_json: TEXT },
+  turnkeeper_campaign: { format: "INTEGER NOT NULL", title: TEXT, base_json: TEXT, settings_json: TEXT },
   /** The rows that the contract has no table for. */
   turnkeeper_row: { kind: TEXT, id: TEXT, visibility: VISIBILITY, body_json: TEXT, last_changed_state_head: TEXT },
   /** What is kept apart from a transaction, in a GM's package. */

@@ -15,6 +15,7 @@ import {
 } from "../campaign/record.ts";
 import { quote } from "../campaign/refusal.ts";
 import { isContractRow, RefShape, type Row, RowShape, STATUS_ID } from "../campaign/rows.ts";
+import { SettingsShape } from "../campaign/settings.ts";
 import { AnyJson, describeIssues } from "../campaign/shapes.ts";
 import { BaseShape } from "../campaign/snapshot.ts";
 import { EntryShape, type Transaction, transactionId } from "../campaign/transaction.ts";
@@ -65,6 +66,7 @@ const StoredOurs = z.object({
   format: z.literal(FORMAT, "a newer Turnkeeper wrote this package; upgrade to read it"),
   title: z.string().min(1),
   base: BaseShape,
+  settings: SettingsShape,
 });
 const StoredSealed = z.object({ seq: z.int(), opening: AnyJson, holds: RefShape.array().nullable() });
 const Visibility = z.enum(["VISIBLE", "SEALED"]);

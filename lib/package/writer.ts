@@ -5,6 +5,7 @@ import { hashText } from "../campaign/hash.ts";
 import { canonical, isNumber, type Json, type JsonObject, parseJson, toNumber } from "../campaign/json.ts";
 import { type Checkpoint, type Metadata, manifestOf, type Seat } from "../campaign/record.ts";
 import { isContractRow, type Row } from "../campaign/rows.ts";
+import type { Settings } from "../campaign/settings.ts";
 import type { Base } from "../campaign/snapshot.ts";
 import type { Tip } from "../campaign/state.ts";
 import { type Transaction, transactionId } from "../campaign/transaction.ts";
@@ -18,6 +19,7 @@ export interface Contents {
   title: string;
   metadata: Metadata;
   manifestExtras: JsonObject;
+  settings: Settings;
   base: Base;
   snapshot: Row[];
   seats: Seat[];
@@ -107,8 +109,8 @@ export class PackageWriter {
         payload,
       });
     }
-    const { title, base, snapshot, seats } = contents;
-    this.#insert("turnkeeper_campaign", { format: FORMAT, title, base });
+    const { title, settings, base, snapshot, seats } = contents;
+    this.#insert("turnkeeper_campaign", { format: FORMAT, title, base, settings });
     for (const seat of seats) this.#insert("turnkeeper_seat", seat);
     // Until a transaction commits to the snapshot, the next import takes its own, and needs only what we knew besides.
     const committedTo = base.snapshot_seq !== tip.seq;

@@ -6,7 +6,8 @@ import type { Log } from "../flow/log.ts";
 import { type RedisPlace, subscribe } from "./redis.ts";
 
 export type Notice =
-  | { about: "turn"; campaignId: string; turnKey: string; seq: number; outcome: Outcome }
+  | { about: "turn"; campaignId: string; turnKey: string; attempt: number; outcome: Outcome }
+  | { about: "narration"; campaignId: string; turnId: string; text: string | undefined }
   | { about: "events"; campaignId: string }
   | { about: "job"; jobId: string };
 

@@ -25,6 +25,7 @@ const Environment = z.object({
   TURNKEEPER_MAX_DELTA_DEPTH: count(64, 512),
   TURNKEEPER_MAX_BOOK_BYTES: count(16 * KiB * KiB),
   TURNKEEPER_MAX_PACKAGE_BYTES: count(2 * KiB * KiB * KiB),
+  TURNKEEPER_PROMPT_CHARS: z.coerce.number().int().min(4000).max(64_000).default(28_000),
   TURNKEEPER_MAX_WAITING_TURNS: count(1000),
 });
 
@@ -47,6 +48,7 @@ export function readSettings(environment: NodeJS.ProcessEnv) {
       deltaDepth: data.TURNKEEPER_MAX_DELTA_DEPTH,
       bookBytes: data.TURNKEEPER_MAX_BOOK_BYTES,
       packageBytes: data.TURNKEEPER_MAX_PACKAGE_BYTES,
+      promptChars: data.TURNKEEPER_PROMPT_CHARS,
       waitingTurns: data.TURNKEEPER_MAX_WAITING_TURNS,
     },
   };

@@ -1,8 +1,9 @@
 import { and, eq, gt, sql } from "drizzle-orm";
 import { campaign, campaignHead } from "../../db/schema/index.ts";
-import { isObject, type JsonObject, parseJson } from "../campaign/json.ts";
+import { canonical, isObject, type JsonObject, parseJson } from "../campaign/json.ts";
 import { type Metadata, MetadataShape } from "../campaign/record.ts";
 import { Refusal } from "../campaign/refusal.ts";
+import { type Settings, SettingsShape } from "../campaign/settings.ts";
 import { type Base, BaseShape } from "../campaign/snapshot.ts";
 import type { Tip } from "../campaign/state.ts";
 import { timestamp } from "../campaign/transaction.ts";
@@ -11,7 +12,9 @@ import type { Queries } from "./database.ts";
 export interface Campaign {
   id: string;
   title: string;
-  adjudicator: string | null;
+  settings: Settings;
+  settingsVersion: number;
+  paused: boolean;
   metadata: Metadata;
   manifestExtras: JsonObject;
   base: Base;
@@ -44,7 +47,9 @@ export async function listCampaigns(
     return {
       id: row.id,
       title: row.title,
-      adjudicator: row.adjudicator,
+      settings: SettingsShape.parse(parseJson(row.settings)),
+      settingsVersion: row.settingsVersion,
+      paused: row.paused,
       base: BaseShape.parse(parseJson(row.base)),
       metadata: MetadataShape.parse(parseJson(row.metadata)),
       manifestExtras: isObject(extras) ? extras : {},
@@ -69,4 +74,13 @@ export async function latestEvents(db: Queries, ids: string[]): Promise<Map<stri
     .from(campaignHead)
     .where(sql`${campaignHead.campaignId} = ANY(${sql.param(ids)}::uuid[])`);
   return new Map(rows.map(({ id, seq }) => [id, seq]));
+}
+
+/** False if the settings have changed since `version` was read. */
+export async function saveSettings(db: Queries, id: string, settings: Settings, version: number): Promise<boolean> {
+  const saved = await db
+    .update(campaign)
+    .set({ settings: canonical(settings), settingsVersion: version + 1 })
+    .where(and(eq(campaign.id, id), eq(campaign.settingsVersion, version)));
+  return saved.rowCount === 1;
 }

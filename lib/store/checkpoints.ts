@@ -1,28 +1,23 @@
 import { randomBytes } from "node:crypto";
-import { and, desc, eq, sql } from "drizzle-orm";
-import { campaignHead, checkpoint, event, stateRow } from "../../db/schema/index.ts";
-import { canonical, parseJson } from "../campaign/json.ts";
-import { type Checkpoint, CheckpointShape } from "../campaign/record.ts";
+import { and, desc, eq } from "drizzle-orm";
+import { checkpoint, event, stateRow } from "../../db/schema/index.ts";
+import { canonical } from "../campaign/json.ts";
+import { type Checkpoint, parseCheckpoint } from "../campaign/record.ts";
 import { parseRow } from "../campaign/rows.ts";
 import { timestamp } from "../campaign/transaction.ts";
 import type { Queries } from "./database.ts";
+import { lockForEvent } from "./events.ts";
 
-/** Marks the head. The head's row stays locked meanwhile, so no commit comes between reading it and the event. */
+/** Marks the head. */
 export function saveCheckpoint(db: Queries, campaignId: string): Promise<Checkpoint> {
   return db.transaction(async (tx) => {
-    // A process that froze here would otherwise stop the campaign's commits for good.
-    await tx.execute(sql`SET LOCAL idle_in_transaction_session_timeout = '2s'`);
-    const [head] = await tx
-      .update(campaignHead)
-      .set({ eventSeq: sql`${campaignHead.eventSeq} + 1`, updatedAt: sql`now()` })
-      .where(eq(campaignHead.campaignId, campaignId))
-      .returning();
+    const head = await lockForEvent(tx, campaignId);
     const [found] = await tx
       .select({ data: stateRow.data })
       .from(stateRow)
       .where(and(eq(stateRow.campaignId, campaignId), eq(stateRow.kind, "status")));
     const status = found && parseRow(found.data);
-    if (!head || status?.kind !== "status") throw new Error("the campaign has no head or no status");
+    if (status?.kind !== "status") throw new Error("the campaign has no status");
     const saved = {
       checkpoint_id: `checkpoint:${head.head.slice("state:".length).slice(0, 16)}:${randomBytes(6).toString("hex")}`,
       state_head_id: head.head,
@@ -39,8 +34,6 @@ export function saveCheckpoint(db: Queries, campaignId: string): Promise<Checkpo
     return saved;
   });
 }
-
-export const parseCheckpoint = (data: string): Checkpoint => CheckpointShape.parse(parseJson(data));
 
 /** The latest checkpoints, oldest first. */
 export async function listCheckpoints(db: Queries, campaignId: string, limit = 2 ** 31): Promise<Checkpoint[]> {

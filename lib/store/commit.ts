@@ -5,14 +5,17 @@ import type { Reason } from "../campaign/shapes.ts";
 import type { Change, Tip } from "../campaign/state.ts";
 import { tipOf } from "../campaign/transaction.ts";
 import { type Database, isOutage, sqlState } from "./database.ts";
+import type { WaitingTurn } from "./inbox.ts";
 import { type Columns, namesOf, packedStatement } from "./packed.ts";
 import { LOG_COLUMNS, type OwnedRow, ROW_COLUMNS } from "./tables.ts";
 
-/** How one waiting turn ends. */
-export type Settlement = { seq: number; turnKey: string } & (
-  | { status: "COMMITTED"; decision: Decision }
-  | { status: "REJECTED" | "FAILED"; reason: Reason }
-);
+/** How one waiting turn leaves the line. */
+export type Settlement = Pick<WaitingTurn, "seq" | "attempt" | "turnKey"> &
+  (
+    | { status: "COMMITTED"; decision: Decision }
+    | { status: "REJECTED" | "FAILED" | "HELD"; reason: Reason; docket?: string }
+    | { status: "GATHERED" | "PAUSED"; docket?: string }
+  );
 
 /** A run of one campaign's turns, each decided on the state that the one before left. */
 export interface Chain {
@@ -35,7 +38,7 @@ const HEAD_COLUMNS: Columns<{ chain: Chain; to: Tip }> = {
   seq: ["bigint", ({ to }) => to.seq],
   head: ["text", ({ to }) => to.head],
   hash: ["text", ({ to }) => to.hash],
-  settled_seq: ["bigint", ({ chain }) => chain.settlements.at(-1)?.seq],
+  settled_seq: ["bigint", ({ chain }) => Math.max(...chain.settlements.map(({ seq }) => seq))],
   commits: ["int", ({ chain, to }) => to.seq - chain.from.seq],
 };
 
@@ -44,7 +47,8 @@ const TURN_COLUMNS: Columns<{ campaignId: string; turn: Settlement }> = {
   turn_key: ["text", ({ turn }) => turn.turnKey],
   seq: ["bigint", ({ turn }) => turn.seq],
   status: ["text", ({ turn }) => turn.status],
-  reason: ["text", ({ turn }) => (turn.status === "COMMITTED" ? undefined : canonical(turn.reason))],
+  reason: ["text", ({ turn }) => ("reason" in turn ? canonical(turn.reason) : undefined)],
+  docket: ["text", ({ turn }) => ("docket" in turn ? turn.docket : undefined)],
   log_seq: ["bigint", ({ turn }) => (turn.status === "COMMITTED" ? turn.decision.transaction.seq : undefined)],
 };
 
@@ -73,6 +77,7 @@ const commit = (revising: boolean) =>
       UPDATE campaign_head h
       SET seq = c.seq, state_head = c.head, transaction_hash = c.hash,
         settled_seq = c.settled_seq, event_seq = h.event_seq + c.commits,
+        casts = CASE WHEN c.commits = 0 THEN h.casts END,
         updated_at = CASE WHEN c.commits > 0 THEN now() ELSE h.updated_at END
       FROM ${table("c", HEAD_COLUMNS, (batch) => batch.heads)}
       WHERE h.campaign_id = c.campaign_id AND h.fence = c.fence
@@ -80,7 +85,7 @@ const commit = (revising: boolean) =>
       RETURNING h.campaign_id, h.seq, h.event_seq, c.commits
     ), turns AS MATERIALIZED (
       UPDATE inbox i
-      SET status = t.status, reason = t.reason, transaction_seq = t.log_seq,
+      SET status = t.status, reason = t.reason, docket = t.docket, transaction_seq = t.log_seq,
         request = CASE WHEN t.log_seq IS NULL THEN i.request END
       FROM ${table("t", TURN_COLUMNS, (batch) => batch.turns)}
       WHERE (SELECT still_holds(count(*) = ${value((batch) => batch.heads.length)}) FROM heads)

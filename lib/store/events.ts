@@ -1,14 +1,14 @@
-import { and, eq, gt } from "drizzle-orm";
-import { event, transactionLog } from "../../db/schema/index.ts";
-import type { Checkpoint } from "../campaign/record.ts";
+import { and, eq, gt, sql } from "drizzle-orm";
+import { campaignHead, event, transactionLog } from "../../db/schema/index.ts";
+import { type Checkpoint, parseCheckpoint } from "../campaign/record.ts";
 import type { Transaction } from "../campaign/transaction.ts";
-import { parseCheckpoint } from "./checkpoints.ts";
 import type { Queries } from "./database.ts";
 import { transactionOf } from "./log.ts";
 
 export type CampaignEvent = { seq: number } & (
   | { type: "turn_committed"; transaction: Transaction }
   | { type: "checkpoint_saved"; checkpoint: Checkpoint }
+  | { type: "paused" | "resumed" }
 );
 
 export const EVENT_PAGE = 50;
@@ -24,9 +24,22 @@ export async function readEvents(db: Queries, campaignId: string, after: number)
     .where(and(eq(event.campaignId, campaignId), gt(event.seq, after)))
     .orderBy(event.seq)
     .limit(EVENT_PAGE);
-  return rows.map(({ event: { seq, data }, transaction_log }) =>
-    data === null
-      ? { seq, type: "turn_committed", transaction: transactionOf(transaction_log) }
-      : { seq, type: "checkpoint_saved", checkpoint: parseCheckpoint(data) },
-  );
+  return rows.map(({ event: { seq, type, data }, transaction_log }): CampaignEvent => {
+    if (type === "paused" || type === "resumed") return { seq, type };
+    if (data !== null) return { seq, type: "checkpoint_saved", checkpoint: parseCheckpoint(data) };
+    return { seq, type: "turn_committed", transaction: transactionOf(transaction_log) };
+  });
+}
+
+/** Takes the next event number. The head's row stays locked until the transaction ends, so no commit comes between. */
+export async function lockForEvent(tx: Queries, campaignId: string) {
+  // A process that froze here would otherwise stop the campaign's commits for good.
+  await tx.execute(sql`SET LOCAL idle_in_transaction_session_timeout = '2s'`);
+  const [head] = await tx
+    .update(campaignHead)
+    .set({ eventSeq: sql`${campaignHead.eventSeq} + 1`, updatedAt: sql`now()` })
+    .where(eq(campaignHead.campaignId, campaignId))
+    .returning();
+  if (!head) throw new Error("the campaign has no head");
+  return head;
 }

@@ -5,6 +5,7 @@ import type { FoundedFile } from "../campaign/files.ts";
 import { canonical, type JsonObject } from "../campaign/json.ts";
 import type { Checkpoint, Metadata, Seat } from "../campaign/record.ts";
 import { isStory, type Row } from "../campaign/rows.ts";
+import type { Settings } from "../campaign/settings.ts";
 import { type Base, sealSnapshot } from "../campaign/snapshot.ts";
 import { BEFORE_GENESIS } from "../campaign/state.ts";
 import { type Transaction, tipOf } from "../campaign/transaction.ts";
@@ -18,7 +19,7 @@ import { LOG_COLUMNS, ROW_COLUMNS } from "./tables.ts";
 export interface Founding {
   id: string;
   title: string;
-  adjudicator: string | null;
+  settings: Settings;
   metadata: Metadata;
   manifestExtras: JsonObject;
   key: string;
@@ -37,11 +38,11 @@ export const newKey = (): string => randomBytes(32).toString("hex");
 
 /** Stores a whole campaign. Call it inside a transaction, so that there is all of it or none. */
 export async function foundCampaign(tx: Queries, founding: Founding): Promise<void> {
-  const { id: campaignId, title, adjudicator, key, checkpoints, snapshot } = founding;
+  const { id: campaignId, title, key, checkpoints, snapshot } = founding;
   await tx.insert(schema.campaign).values({
     id: campaignId,
     title,
-    adjudicator,
+    settings: canonical(founding.settings),
     key,
     metadata: canonical(founding.metadata),
     manifestExtras: canonical(founding.manifestExtras),
@@ -59,8 +60,8 @@ export async function foundCampaign(tx: Queries, founding: Founding): Promise<vo
   await writeLog();
   // The inbox must know the old turn_ids, or they could be played again.
   await tx.execute(sql`
-    INSERT INTO inbox (campaign_id, turn_key, seq, status, transaction_seq)
-    SELECT campaign_id, turn_key, 0, 'COMMITTED', seq FROM transaction_log WHERE campaign_id = ${campaignId}`);
+    INSERT INTO inbox (campaign_id, turn_key, seq, attempt, status, transaction_seq)
+    SELECT campaign_id, turn_key, 0, 0, 'COMMITTED', seq FROM transaction_log WHERE campaign_id = ${campaignId}`);
 
   const insert = (table: string, rows: Row[]) =>
     insertPacked(

@@ -1,4 +1,4 @@
-import { and, eq, lt, sql } from "drizzle-orm";
+import { and, eq, inArray, lt, sql } from "drizzle-orm";
 import { inbox, transactionLog } from "../../db/schema/index.ts";
 import { canonical, parseJson } from "../campaign/json.ts";
 import type { Attempt } from "../campaign/outcome.ts";
@@ -31,7 +31,7 @@ interface Batch {
   lines: [string, number][];
   turns: Placed[];
   maxWaiting: number;
-  endedSeq: number | undefined;
+  endedAttempt: number | undefined;
 }
 
 // Places in line come from a counter under its row's lock, so they become visible in order. The waiting turns are
@@ -41,8 +41,9 @@ const accept = (again: boolean) =>
     const max = `${value((batch) => batch.maxWaiting)}::bigint`;
     // DO NOTHING takes no lock on the row that is there, so a batch of resends cannot deadlock with one of commits.
     const onConflict = again
-      ? `DO UPDATE SET seq = excluded.seq, status = 'QUEUED', request = excluded.request, reason = NULL, accepted_at = now()
-         WHERE inbox.seq = ${value((batch) => batch.endedSeq)} AND inbox.status IN ('REJECTED', 'FAILED', 'CANCELLED')`
+      ? `DO UPDATE SET seq = excluded.seq, attempt = excluded.seq, status = 'QUEUED', request = excluded.request,
+           reason = NULL, docket = NULL, started = false, accepted_at = now()
+         WHERE inbox.attempt = ${value((batch) => batch.endedAttempt)} AND inbox.status IN ('REJECTED', 'FAILED', 'CANCELLED')`
       : "DO NOTHING";
     return `
       WITH line AS MATERIALIZED (
@@ -57,8 +58,8 @@ const accept = (again: boolean) =>
           FROM campaign_head h WHERE h.campaign_id = c.campaign_id
         ) AS room
       )
-      INSERT INTO inbox (campaign_id, turn_key, seq, status, request)
-      SELECT t.campaign_id, t.turn_key, line.base + t.place, 'QUEUED', t.request
+      INSERT INTO inbox (campaign_id, turn_key, seq, attempt, status, request)
+      SELECT t.campaign_id, t.turn_key, line.base + t.place, line.base + t.place, 'QUEUED', t.request
       FROM ${table("t", ARRIVAL_COLUMNS, (batch) => batch.turns)}
       JOIN line ON line.campaign_id = t.campaign_id AND t.place <= line.room
       ON CONFLICT (campaign_id, turn_key) ${onConflict}
@@ -70,13 +71,13 @@ const ACCEPT_AGAIN = accept(true);
 
 /**
  * Puts turns in line and gives each one's place: undefined where the id is known already or the line is full.
- * With `endedSeq`, the one turn takes over from that ended attempt.
+ * With `endedAttempt`, the one turn takes over from that ended attempt.
  */
 export async function acceptTurns(
   db: Database,
   arrivals: Arrival[],
   maxWaiting: number,
-  endedSeq?: number,
+  endedAttempt?: number,
 ): Promise<(number | undefined)[]> {
   const counts = new Map<string, number>();
   const firsts = new Map<string, Placed>();
@@ -89,8 +90,8 @@ export async function acceptTurns(
   }
   // Every process locks campaigns in id order.
   const lines = [...counts].sort(([a], [b]) => (a < b ? -1 : 1));
-  const statement = endedSeq === undefined ? ACCEPT : ACCEPT_AGAIN;
-  const values = statement.valuesOf({ lines, turns: [...firsts.values()], maxWaiting, endedSeq });
+  const statement = endedAttempt === undefined ? ACCEPT : ACCEPT_AGAIN;
+  const values = statement.valuesOf({ lines, turns: [...firsts.values()], maxWaiting, endedAttempt });
   const rows = await db.run<{ campaign_id: string; turn_key: string; seq: number }>(statement, values);
   const places = new Map(rows.map((row) => [firsts.get(row.campaign_id + row.turn_key)?.index, row.seq]));
   return arrivals.map((_, index) => places.get(index));
@@ -98,8 +99,10 @@ export async function acceptTurns(
 
 export interface WaitingTurn {
   seq: number;
+  attempt: number;
   turnKey: string;
   request: string;
+  docket: string | null;
 }
 
 export interface Line {
@@ -124,9 +127,10 @@ const ASK_COLUMNS: Columns<Ask> = {
 const WAITING = packedStatement<Ask[]>(
   "waiting",
   ({ table }) => `
-    SELECT c.campaign_id, t.seq, t.turn_key, CASE WHEN t.bytes_before < ${PAGE_BYTES} THEN t.request END AS request
+    SELECT c.campaign_id, t.seq, t.attempt, t.turn_key, t.docket,
+      CASE WHEN t.bytes_before < ${PAGE_BYTES} THEN t.request END AS request
     FROM ${table("c", ASK_COLUMNS, (asks) => asks)}, LATERAL (
-      SELECT seq, turn_key, request,
+      SELECT seq, attempt, turn_key, docket, request,
         sum(octet_length(request)) OVER (ORDER BY seq ROWS UNBOUNDED PRECEDING) - octet_length(request) AS bytes_before
       FROM inbox WHERE campaign_id = c.campaign_id AND status = 'QUEUED' AND seq > c.after
       ORDER BY seq LIMIT ${PAGE_TURNS}
@@ -135,15 +139,19 @@ const WAITING = packedStatement<Ask[]>(
 
 /** The front of each campaign's line. */
 export async function waitingTurns(db: Database, asks: Ask[]): Promise<Line[]> {
-  const rows = await db.run<{ campaign_id: string; seq: number; turn_key: string; request: string | null }>(
-    WAITING,
-    WAITING.valuesOf(asks),
-  );
+  const rows = await db.run<{
+    campaign_id: string;
+    seq: number;
+    attempt: number;
+    turn_key: string;
+    docket: string | null;
+    request: string | null;
+  }>(WAITING, WAITING.valuesOf(asks));
   const lines = new Map(asks.map(({ campaignId }): [string, Line] => [campaignId, { turns: [], more: false }]));
-  for (const { campaign_id, seq, turn_key, request } of rows) {
+  for (const { campaign_id, seq, attempt, turn_key, docket, request } of rows) {
     const line = lines.get(campaign_id);
     if (!line) continue;
-    if (request !== null) line.turns.push({ seq, turnKey: turn_key, request });
+    if (request !== null) line.turns.push({ seq, attempt, turnKey: turn_key, request, docket });
     line.more = request === null || line.turns.length === PAGE_TURNS;
   }
   return asks.map(({ campaignId }) => lines.get(campaignId) ?? { turns: [], more: false });
@@ -151,7 +159,7 @@ export async function waitingTurns(db: Database, asks: Ask[]): Promise<Line[]> {
 
 export const parseTurn = (request: string): Turn => TurnShape.parse(parseJson(request));
 
-const theTurn = (campaignId: string, turnId: string) =>
+export const theTurn = (campaignId: string, turnId: string) =>
   and(eq(inbox.campaignId, campaignId), eq(inbox.turnKey, keyOf(turnId)));
 
 export async function findAttempt(db: Queries, campaignId: string, turnId: string): Promise<Attempt | undefined> {
@@ -164,19 +172,50 @@ export async function findAttempt(db: Queries, campaignId: string, turnId: strin
     )
     .where(theTurn(campaignId, turnId));
   if (!found) return undefined;
-  const { status, seq, request, reason } = found.inbox;
-  if (found.transaction_log) return { status: "COMMITTED", seq, transaction: transactionOf(found.transaction_log) };
-  if (status === "COMMITTED" || request === null) throw new Error("a committed turn is missing from the log");
-  return { status, seq, turn: parseTurn(request), reason: reason ? Reason.parse(parseJson(reason)) : undefined };
+  const { inbox: row, transaction_log: logged } = found;
+  return logged ? { status: "COMMITTED", number: row.attempt, transaction: transactionOf(logged) } : openAttempt(row);
 }
 
-/** False if that attempt has ended already. A commit needs the same row, so only one of the two can win. */
-export async function cancelTurn(db: Queries, campaignId: string, turnId: string, seq: number, reason: Reason) {
-  const cancelled = await db
+export function openAttempt(row: typeof inbox.$inferSelect): Exclude<Attempt, { status: "COMMITTED" }> {
+  const { status, attempt: number, seq, request, reason, started, docket } = row;
+  if (status === "COMMITTED" || request === null) throw new Error("a committed turn is missing from the log");
+  const waitingFor = status === "GATHERED" ? "round" : status === "PAUSED" ? "resume" : undefined;
+  return {
+    status:
+      status === "QUEUED" && started
+        ? "ADJUDICATING"
+        : status === "GATHERED" || status === "PAUSED"
+          ? "QUEUED"
+          : status,
+    number,
+    seq,
+    turn: parseTurn(request),
+    reason: reason ? Reason.parse(parseJson(reason)) : undefined,
+    waitingFor,
+    docket,
+  };
+}
+
+/** Ends a turn by a person's word. False if it has ended, or has begun and `unlessStarted`. A commit needs the same row, so only one wins. */
+export async function endTurn(
+  db: Queries,
+  turn: { campaignId: string; turnId: string; attempt: number; unlessStarted: boolean },
+  { status, reason }: { status: "CANCELLED" | "REJECTED"; reason: Reason },
+): Promise<boolean> {
+  const open =
+    status === "REJECTED" ? eq(inbox.status, "HELD") : inArray(inbox.status, ["QUEUED", "GATHERED", "PAUSED", "HELD"]);
+  const ended = await db
     .update(inbox)
-    .set({ status: "CANCELLED", reason: canonical(reason) })
-    .where(and(theTurn(campaignId, turnId), eq(inbox.seq, seq), eq(inbox.status, "QUEUED")));
-  return cancelled.rowCount === 1;
+    .set({ status, reason: canonical(reason) })
+    .where(
+      and(
+        theTurn(turn.campaignId, turn.turnId),
+        eq(inbox.attempt, turn.attempt),
+        open,
+        turn.unlessStarted ? eq(inbox.started, false) : undefined,
+      ),
+    );
+  return ended.rowCount === 1;
 }
 
 /** Campaigns with a turn that has waited long enough for its job to be presumed lost. */

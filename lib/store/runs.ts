@@ -145,3 +145,17 @@ export function listRuns(
     .orderBy(desc(teamRun.createdAt), desc(teamRun.id))
     .limit(limit);
 }
+
+/** Refuses to let another run start once the day's runs have used the campaign's allowance. */
+export async function checkTokenCap(db: Queries, campaignId: string, cap: number | null): Promise<void> {
+  if (cap === null) return;
+  const [today] = await db
+    .select({ used: sql<number>`coalesce(sum(${teamRun.inputTokens} + ${teamRun.outputTokens}), 0)::bigint` })
+    .from(teamRun)
+    .where(and(eq(teamRun.campaignId, campaignId), sql`${teamRun.createdAt} >= date_trunc('day', now(), 'UTC')`));
+  if ((today?.used ?? 0) < cap) return;
+  throw new Refusal(
+    "token_cap",
+    `This campaign has used its ${cap} tokens for today. Play on after midnight UTC, or ask the GM to raise daily_token_cap.`,
+  );
+}

@@ -47,3 +47,11 @@ export async function liveTokens(
     .where(and(sql`${token.hash} = ANY(${sql.param(hashes)}::text[])`, isNull(token.revokedAt)));
   return new Map(tokens.map((found) => [found.hash, found]));
 }
+
+/** Who can come to the table now. */
+export async function liveRoles(db: Queries, campaignId: string): Promise<Pick<Token, "role" | "seat">[]> {
+  return db
+    .selectDistinct({ role: token.role, seat: token.seat })
+    .from(token)
+    .where(and(eq(token.campaignId, campaignId), isNull(token.revokedAt)));
+}

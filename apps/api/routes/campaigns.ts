@@ -4,6 +4,7 @@ import { FIRST_FILES } from "../../../lib/campaign/files.ts";
 import { hashText } from "../../../lib/campaign/hash.ts";
 import { Keys } from "../../../lib/campaign/keys.ts";
 import { newMetadata } from "../../../lib/campaign/record.ts";
+import { DEFAULT_SETTINGS } from "../../../lib/campaign/settings.ts";
 import { timestamp } from "../../../lib/campaign/transaction.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { campaignView, checkpointView } from "../../../lib/client/views.ts";
@@ -33,7 +34,7 @@ export function campaignRoutes(router: Router, { db: { queries }, limits, announ
       await foundCampaign(tx, {
         id,
         title,
-        adjudicator,
+        settings: { ...DEFAULT_SETTINGS, adjudicator },
         key,
         metadata: newMetadata(id, transaction),
         manifestExtras: {},

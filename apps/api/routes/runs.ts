@@ -3,8 +3,10 @@ import { Refusal } from "../../../lib/campaign/refusal.ts";
 import { endpoints, pathTo } from "../../../lib/client/endpoints.ts";
 import type { Run, RunSummary } from "../../../lib/client/run-shapes.ts";
 import type { Services } from "../../../lib/server/services.ts";
+import { getCampaign } from "../../../lib/store/campaigns.ts";
 import {
   askToCancel,
+  checkTokenCap,
   childrenOf,
   findRun,
   type ListedRun,
@@ -82,6 +84,7 @@ export function runRoutes(
     const { campaignId } = call;
     const text = canonical(await call.body());
     const request = readRequest(catalog, JSON.parse(text));
+    await checkTokenCap(queries, campaignId, (await getCampaign(queries, campaignId)).settings.daily_token_cap);
     const id = newRunId();
     const name = request.kind === "profile" ? request.profile.name : request.strategy;
     return settle(campaignId, id, request.kind === "profile" && request.background ? 0 : call.deadline(), async () => {

@@ -1,6 +1,6 @@
 import { sameJson } from "../json.ts";
 import { seedCommitment } from "../keys.ts";
-import type { Receipt, Roll } from "../receipt.ts";
+import { type Receipt, type Roll, rollsIn, verdictOn } from "../receipt.ts";
 import { quote, Refusal } from "../refusal.ts";
 import { faceOf } from "./faces.ts";
 
@@ -15,8 +15,9 @@ export class DiceAudit {
   #underSeed: { roll: Roll; fail: Fail }[] = [];
   readonly #all: { roll: Roll; fail: Fail }[] = [];
 
-  receipt({ rolls = [], seed }: Receipt, fail: Fail): void {
-    for (const roll of rolls) {
+  receipt(receipt: Receipt, fail: Fail): void {
+    const { seed } = receipt;
+    for (const roll of rollsIn(receipt)) {
       this.#all.push({ roll, fail });
       if (roll.physical) continue;
       if (this.#commitment === undefined && roll.faces.length > 0) fail("rolls before any seed was committed");
@@ -42,8 +43,13 @@ export class DiceAudit {
           roll.dice,
           roll.faces.map(([, face]) => face),
         );
-        const success = roll.difficulty === undefined ? undefined : total >= roll.difficulty;
-        if (total === roll.total && success === roll.success && sameJson(dice, roll.faces)) continue;
+        if (
+          sameJson(
+            { ...roll, success: undefined, mixed: undefined, total, faces: dice, ...verdictOn(total, roll) },
+            roll,
+          )
+        )
+          continue;
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
       }

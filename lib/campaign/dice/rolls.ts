@@ -1,6 +1,6 @@
 /** Loaded only when there is a roll: the dice library takes half a second to import. */
 import type { AskedRoll } from "../delta.ts";
-import type { Roll } from "../receipt.ts";
+import { type Roll, verdictOn } from "../receipt.ts";
 import { quote, Refusal } from "../refusal.ts";
 import { faceOf } from "./faces.ts";
 import { boundsOf, type Rolled, rollDice } from "./notation.ts";
@@ -47,7 +47,6 @@ export function castRolls(asked: AskedRoll[], seed: string | undefined, next: nu
     const first = n;
     const byHand = physical(roll);
     const { label, total, dice: faces, shown } = byHand ?? rollDice(roll.dice, draw);
-    const { difficulty } = roll;
     return {
       dice: roll.dice,
       total,
@@ -55,7 +54,7 @@ export function castRolls(asked: AskedRoll[], seed: string | undefined, next: nu
       faces,
       ...(label !== undefined && { label }),
       ...(byHand ? { physical: true } : { first }),
-      ...(difficulty !== undefined && { difficulty, success: total >= difficulty }),
+      ...verdictOn(total, roll),
     };
   });
 }

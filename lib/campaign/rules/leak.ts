@@ -55,7 +55,8 @@ function visibleTexts(
     ["turn_id", turn.entered_by === "player" ? null : turn.turn_id],
   ];
   const texts = fields.map(([where, value]): [string, string[]] => [where, textsIn(value)]);
-  if (turn.entered_by === "player") return texts;
+  // All that a player can put in a delta is a roll and its label, and those are the player's words too.
+  if (turn.entered_by === "player" && !turn.adjudicated) return texts;
   return [
     ...texts,
     ...Object.keys(shown).map((key): [string, string[]] => [key, writtenIn({ [key]: shown[key] ?? null })]),
@@ -89,7 +90,9 @@ export async function checkLeaks(
       .flatMap(find)
       .flatMap(({ phrase, how }) => (how === "one of its terms" ? [] : [phrase])),
     ...revealed.flatMap(telltalesOf).map(({ phrase }) => phrase),
-    ...(isPlayers(turn) ? find(turn.declaration).map(({ phrase }) => phrase) : []),
+    ...[isPlayers(turn) ? turn.declaration : "", ...(turn.round ?? []).map(({ said }) => said)]
+      .flatMap(find)
+      .map(({ phrase }) => phrase),
   ]);
   matches = matches.filter((match) => !released.has(match.phrase));
   if (matches.some(({ how }) => how === "a whole value")) {

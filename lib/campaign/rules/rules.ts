@@ -11,13 +11,14 @@ import { checkName } from "./keys.ts";
 import { checkKnowledge } from "./knowledge.ts";
 import { checkLeaks } from "./leak.ts";
 import { checkProvenance } from "./provenance.ts";
-import { checkConsent, quotesAnyone } from "./sovereignty.ts";
+import { checkAnswers, checkConsent, quotesAnyone } from "./sovereignty.ts";
 
 /** The rules that judge what a turn asks for. Gives the names of those that had something to check. */
 export async function checkAsked(turnCase: Case): Promise<string[]> {
   const { turn, delta, parts } = turnCase;
   const checks = ["delta_shape", "player_sovereignty"];
   for (const op of opsOf(turnCase)) for (const { name } of slotsOf(op)) checkName(name);
+  checkAnswers(turnCase);
   if (turn.ruled_by || quotesAnyone(turnCase)) {
     await checkConsent(turnCase);
     checks.push("player_consent");

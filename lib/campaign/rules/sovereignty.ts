@@ -23,6 +23,26 @@ export function checkSeat(turn: Turn): void {
   );
 }
 
+/** A roll that the GM asked for is the asked seat's to make, with the dice and difficulty that were set. */
+export function checkAnswers({ state, turn, delta }: Case): void {
+  for (const { answers, dice, difficulty, partial } of delta.rolls ?? []) {
+    if (!answers) continue;
+    const asked = state.get("request", answers)?.body;
+    if (!asked)
+      throw new Refusal(
+        "invalid_request",
+        `rolls: ${quote(answers)} is not an open request. It may have been answered.`,
+      );
+    if (turn.entered_by === "player" && turn.seat !== asked.seat) throw refusal("That roll was asked of another seat.");
+    if (dice !== asked.dice || difficulty !== asked.difficulty || partial !== undefined) {
+      throw new Refusal(
+        "invalid_request",
+        "rolls: an answer has the dice and the difficulty that were asked for. Leave them out.",
+      );
+    }
+  }
+}
+
 /** A change that needs a player's consent, or a cause. With no `character`, it is the whole party's to give. */
 interface Stake extends Consent {
   what: string;
@@ -98,7 +118,11 @@ async function wasChosen(
     turn_id === turn.turn_id
       ? { declaration: turn.declaration, seat: turn.seat, character: turn.seat_character }
       : earlier && { declaration: earlier.declaration, ...receiptOf(earlier) };
-  return Boolean(said?.seat && (!character || said.character === character) && holdsPhrase(said.declaration, words));
+  // Where nobody has a seat, as in solo play, the declaration being ruled on speaks for the party.
+  const speaks = said?.seat || (turn.adjudicated && turn_id === turn.turn_id);
+  return Boolean(
+    said && speaks && (!character || said.character === character) && holdsPhrase(said.declaration, words),
+  );
 }
 
 /** Closes the ways round the rule: the GM's own tools, and resources, which have no place to show consent. */

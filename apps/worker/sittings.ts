@@ -1,0 +1,162 @@
+/** Gives a team what it needs to rule on a turn, and stops it when the turn is withdrawn or the table pauses. */
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Table } from "../../lib/campaign/decide.ts";
+import { PRIMER } from "../../lib/campaign/files.ts";
+import { sameJson } from "../../lib/campaign/json.ts";
+import type { Settings } from "../../lib/campaign/settings.ts";
+import type { Turn } from "../../lib/campaign/turn.ts";
+import { latestTurns } from "../../lib/dm/context.ts";
+import type { Cast, Sitting } from "../../lib/dm/sitting.ts";
+import { repeat } from "../../lib/flow/repeat.ts";
+import type { Services } from "../../lib/server/services.ts";
+import { markStarted, stillWanted, type UnderWay } from "../../lib/store/aside.ts";
+import { readText } from "../../lib/store/blobs.ts";
+import { type Claim, keepCasts } from "../../lib/store/claim.ts";
+import { fileDigests } from "../../lib/store/files.ts";
+import type { WaitingTurn } from "../../lib/store/inbox.ts";
+import { searchPassages } from "../../lib/store/passages.ts";
+import { beginRun, checkTokenCap } from "../../lib/store/runs.ts";
+import { readStory, storyForTable } from "../../lib/store/story.ts";
+import { compilePlan } from "../../lib/teams/plan.ts";
+import { newRunId } from "../../lib/teams/run/outcome.ts";
+import { runPlan } from "../../lib/teams/run/run.ts";
+import type { Runs } from "./runs.ts";
+
+const WATCH_MS = 200;
+const PASSAGES = 8;
+
+export interface Hearing {
+  campaignId: string;
+  claim: Claim;
+  table: Table;
+}
+
+export type Declared = WaitingTurn & { turn: Turn };
+
+/** The sitting was stopped. Its turns are as they were, and the inbox says what is to become of them. */
+export class Interrupted extends Error {}
+
+export const abandonedIn = (casts: Cast[]) =>
+  casts.flatMap(({ rolled }) => rolled).filter(({ rolls }) => rolls.length > 0);
+
+export class Sittings {
+  readonly #underWay = new Map<UnderWay, AbortController>();
+  readonly #stopWatching: () => Promise<void>;
+  #closed = false;
+
+  constructor(
+    private readonly services: Services,
+    private readonly runs: Runs,
+  ) {
+    this.#stopWatching = repeat(
+      WATCH_MS,
+      () => this.#watch(),
+      (error) => services.log.warn({ err: error }, "could not watch sittings"),
+    );
+  }
+
+  /** With `live`, narration may stream to the table. */
+  async hold<T>(
+    hearing: Hearing,
+    declared: Declared[],
+    settings: Settings,
+    live: boolean,
+    sit: (sitting: Sitting) => Promise<T>,
+  ): Promise<T> {
+    const { campaignId, claim } = hearing;
+    const { queries } = this.services.db;
+    if (!(await markStarted(queries, campaignId, declared)) || this.#closed) throw new Interrupted();
+    const underWay = { campaignId, fence: claim.fence, seqs: declared.map(({ seq }) => seq) };
+    const stop = new AbortController();
+    const sitting = this.#sitting(hearing, declared, settings, live, stop.signal);
+    this.#underWay.set(underWay, stop);
+    try {
+      const result = await sit(sitting);
+      // A pause in the last moments counts too.
+      if ((await stillWanted(queries, [underWay]))[0]) return result;
+      sitting.show?.();
+      throw new Interrupted();
+    } catch (error) {
+      throw stop.signal.aborted ? new Interrupted() : error;
+    } finally {
+      this.#underWay.delete(underWay);
+    }
+  }
+
+  close(): Promise<void> {
+    this.#closed = true;
+    for (const stop of this.#underWay.values()) stop.abort("The worker is shutting down.");
+    return this.#stopWatching();
+  }
+
+  async #watch(): Promise<void> {
+    const sittings = [...this.#underWay];
+    if (sittings.length === 0) return;
+    const wanted = await stillWanted(
+      this.services.db.queries,
+      sittings.map(([underWay]) => underWay),
+    );
+    for (const [index, [, stop]] of sittings.entries())
+      if (!wanted[index]) stop.abort("The turn was withdrawn or paused, or another worker took it.");
+  }
+
+  #sitting(
+    { campaignId, claim, table }: Hearing,
+    declared: Declared[],
+    settings: Settings,
+    live: boolean,
+    signal: AbortSignal,
+  ): Sitting {
+    const { db, teams, limits, announce } = this.services;
+    const { queries } = db;
+    const { catalog, host } = teams;
+    const turns = declared.map(({ turn }) => turn);
+    const attempts = declared.map(({ attempt }) => attempt);
+    const cast = claim.casts.slice(-1).find((last) => sameJson(last.attempts, attempts));
+    const others = claim.casts.filter((one) => one !== cast);
+    // The narration goes with the last of a round, and so do its runs.
+    const turnId = turns.at(-1)?.turn_id ?? "";
+    // With a stage after the narrator's, such as a review, nothing is shown until all have passed it.
+    const streams = live && catalog.strategies.get(`${settings.strategy}-telling`)?.stages.length === 1;
+    let latest: string[] | undefined;
+    return {
+      table: { ...table, abandoned: abandonedIn(others) },
+      turns,
+      settings,
+      cast,
+      promptBudget: limits.promptChars,
+      async recall(audience) {
+        latest ??= await latestTurns(table.history.backFrom(table.state.tip.seq));
+        const query = turns.map(({ declaration }) => declaration).join("\n");
+        const passages = await searchPassages(queries, campaignId, audience, query, PASSAGES);
+        if (audience === "player") return { latest, passages, story: (await storyForTable(queries, campaignId)) ?? "" };
+        const primer = (await fileDigests(queries, campaignId)).get(PRIMER);
+        return {
+          latest,
+          passages,
+          story: await readStory(queries, campaignId),
+          primer: primer && (await readText(queries, campaignId, primer)),
+        };
+      },
+      run: async (strategy, { text, stableLength }, onText) => {
+        await checkTokenCap(queries, campaignId, settings.daily_token_cap);
+        signal.throwIfAborted();
+        const plan = compilePlan(catalog, { strategy, objective: text });
+        const id = newRunId();
+        await beginRun(queries, { id, campaignId, name: strategy, planDigest: plan.planDigest }, turnId);
+        const ran = await this.runs.carry(id, signal, (options) =>
+          runPlan(catalog, plan, host, { ...options, stableLength, onText: onText && ((_, piece) => onText(piece)) }),
+        );
+        signal.throwIfAborted();
+        return ran;
+      },
+      async keep(rolled) {
+        const casts = [...others, { ...rolled, attempts }];
+        if (!(await keepCasts(queries, campaignId, claim, casts))) throw new Interrupted();
+        claim.casts = casts;
+      },
+      show: streams ? (text) => void announce({ about: "narration", campaignId, turnId, text }) : undefined,
+      wait: (ms) => sleep(ms, undefined, { signal }),
+    };
+  }
+}

@@ -1,0 +1,123 @@
+/** Running the table: its settings, its line of turns, held turns, rounds and the pause. */
+import * as z from "zod";
+import { RollShape } from "../campaign/receipt.ts";
+import { ADJUDICATORS, SettingsChange, SettingsShape } from "../campaign/settings.ts";
+import { AnyJson } from "../campaign/shapes.ts";
+import { ROLES, ShownRow, TurnResult, TurnState } from "./shapes.ts";
+
+const GM = ["operator", "gm"] as const;
+const PLAYERS = ["operator", "gm", "player"] as const;
+const CAMPAIGN = "/v1/campaigns/{id}";
+const TURN = `${CAMPAIGN}/turns/{turn_id}` as const;
+
+export const TableSettings = SettingsShape.extend({
+  ruling: z.enum(ADJUDICATORS).describe("The adjudicator in effect."),
+  version: z.number(),
+});
+
+const NewSettings = SettingsChange.extend({
+  version: z.int().optional().describe("Refuse the change unless the settings are still at this version."),
+});
+
+export const Resolution = z.strictObject({
+  delta: AnyJson.optional().describe("The outcome. Without it, the draft's is approved."),
+  narration: z.string().nullish().describe("Without it, the draft's is used if its delta is."),
+});
+export type Resolution = z.infer<typeof Resolution>;
+
+export const Queue = z.object({
+  paused: z.boolean(),
+  turns: z.array(
+    TurnState.extend({
+      seat: z.string().nullable(),
+      declaration: z.string().describe("Its first 4,000 characters."),
+      draft: z
+        .object({ narration: z.string().optional(), reasoning: z.string(), rolls: z.array(RollShape) })
+        .optional(),
+    }),
+  ),
+  roll_requests: z.array(
+    z.object({ id: z.string(), seat: z.string(), dice: z.string(), difficulty: z.number().optional() }),
+  ),
+});
+
+export const Preview = z.object({
+  state_head: z.string(),
+  delta: AnyJson,
+  narration: z.string().optional(),
+  changes: z.array(ShownRow.omit({ body: true }).extend({ sealed: z.boolean(), before: AnyJson, after: AnyJson })),
+});
+
+const Pause = z.object({ paused: z.boolean() });
+
+export const tableEndpoints = {
+  getSettings: {
+    method: "GET",
+    path: `${CAMPAIGN}/settings`,
+    summary: "Read how the table plays",
+    access: ROLES,
+    answer: TableSettings,
+  },
+  changeSettings: {
+    method: "PATCH",
+    path: `${CAMPAIGN}/settings`,
+    summary: "Change the adjudicator, the token cap, lines and veils, or rounds",
+    access: GM,
+    body: NewSettings,
+    answer: TableSettings,
+  },
+  getQueue: {
+    method: "GET",
+    path: `${CAMPAIGN}/queue`,
+    summary: "See the turns that wait or are held, and open roll requests",
+    access: ROLES,
+    answer: Queue,
+  },
+  pause: {
+    method: "POST",
+    path: `${CAMPAIGN}/pause`,
+    summary: "Pause the scene, anonymously",
+    access: PLAYERS,
+    answer: Pause,
+  },
+  resume: { method: "POST", path: `${CAMPAIGN}/resume`, summary: "Resume the scene", access: PLAYERS, answer: Pause },
+  playRound: {
+    method: "POST",
+    path: `${CAMPAIGN}/round`,
+    summary: "Play the round with the declarations that have gathered",
+    access: GM,
+    answer: z.object({ turn_ids: z.array(z.string()) }),
+  },
+  previewTurn: {
+    method: "POST",
+    path: `${TURN}/preview`,
+    summary: "See what a held turn's draft, or an outcome of your own, would change",
+    access: GM,
+    body: Resolution,
+    answer: Preview,
+  },
+  resolveTurn: {
+    method: "POST",
+    path: `${TURN}/resolve`,
+    summary: "Write a held turn's outcome, or approve or edit its draft",
+    access: GM,
+    body: Resolution,
+    answer: TurnResult,
+    job: true,
+  },
+  draftTurn: {
+    method: "POST",
+    path: `${TURN}/draft`,
+    summary: "Have the team draft a held turn, which is then held again",
+    access: GM,
+    answer: TurnState,
+  },
+  rejectTurn: {
+    method: "POST",
+    path: `${TURN}/reject`,
+    summary: "Reject a held turn",
+    access: GM,
+    body: z.strictObject({ reason: z.string().max(2000).optional().describe("Its player reads this.") }),
+    answer: TurnState,
+  },
+} as const;
