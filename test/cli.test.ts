@@ -216,7 +216,10 @@ describe("turn", () => {
     const replay = await ok(turn(id, "a/b ü"));
     expect(replay).toMatchObject({ status: "IDEMPOTENT_REPLAY", mutated: false, state_head: first.state_head });
     expect((await fails(2, turn(id, "b", "--expected-head", first.prior_state_head))).code).toBe("stale_head");
-    expect((await fails(2, turn(id, "c", "--adjudicate"))).code).toBe("no_adjudicator");
+    expect(await ok(turn(id, "c", "--adjudicate"))).toMatchObject({
+      status: "COMMITTED",
+      narration: expect.any(String),
+    });
     expect((await fails(2, turn(randomUUID(), "d"))).code).toBe("not_found");
   });
 

@@ -7,12 +7,12 @@ const TOKEN_FILE = "operator-token";
 
 export const dataFolder = (given?: string): string => resolve(given ?? ".turnkeeper");
 
-function read(folder: string, name: string): string | undefined {
+export function read(folder: string, name: string): string | undefined {
   const file = join(folder, name);
   return existsSync(file) ? readFileSync(file, "utf8").trim() : undefined;
 }
 
-function write(folder: string, name: string, text: string): void {
+export function write(folder: string, name: string, text: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   writeFileSync(join(folder, name), `${text}\n`, { mode: 0o600 });
 }

@@ -19,3 +19,13 @@ export async function readJsonFile(path: string, flag: string): Promise<Json> {
   }
   return readJson(text, what);
 }
+
+export interface DeltaOptions {
+  deltaFile?: string;
+  deltaJson?: string;
+}
+
+export async function givenDelta({ deltaFile, deltaJson }: DeltaOptions): Promise<Json | undefined> {
+  if (deltaFile !== undefined) return readJsonFile(deltaFile, "--delta-file");
+  return deltaJson === undefined ? undefined : readJson(deltaJson, "--delta-json");
+}

@@ -6,6 +6,7 @@ import { addPackageVerbs } from "./flags/packages.ts";
 import { addPlayVerbs, addReadingVerbs } from "./flags/play.ts";
 import { addServerVerbs } from "./flags/server.ts";
 import type { Verb } from "./flags/shared.ts";
+import { addTableVerbs } from "./flags/table.ts";
 import { addTeamVerbs } from "./flags/teams.ts";
 import type { Output } from "./output.ts";
 
@@ -27,6 +28,7 @@ export function makeProgram(output: Output): Command {
   addCampaignVerbs(program.commandsGroup("Set up a campaign:"), run);
   addFileVerbs(program, run);
   addPlayVerbs(program.commandsGroup("Play:"), run);
+  addTableVerbs(program.commandsGroup("Run the table:"), run);
   addReadingVerbs(program.commandsGroup("Look up:"), run);
   addPackageVerbs(program.commandsGroup("Save and check:"), run);
   addTeamVerbs(program.commandsGroup("Teams of models:"), run);

@@ -19,8 +19,9 @@ export async function playErrand(options: ErrandOptions, output: Output, declara
   return client.call(endpoints.playTurn, { id: options.campaign, body, ...output.watch("Playing") });
 }
 
-function rollLine({ dice, shown, total, difficulty, success, physical }: Roll): string {
-  const against = difficulty === undefined ? "" : ` against ${difficulty}: ${success ? "success" : "failure"}`;
+function rollLine({ dice, shown, total, difficulty, success, mixed, physical }: Roll): string {
+  const outcome = success ? "success" : mixed ? "mixed" : "failure";
+  const against = difficulty === undefined ? "" : ` against ${difficulty}: ${outcome}`;
   return `Rolled ${dice}${physical ? " with real dice" : ""}: ${shown}, total ${total}${against}`;
 }
 

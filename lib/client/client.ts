@@ -1,8 +1,9 @@
 /** The API as typed calls. It uses only what browsers and Node share. */
-import type * as z from "zod";
+import * as z from "zod";
 import { canonical, type Writable } from "../campaign/json.ts";
-import { type Endpoint, type PathParams, pathTo } from "./endpoints.ts";
+import { type Endpoint, endpoints, type PathParams, pathTo } from "./endpoints.ts";
 import { ApiError, UnexpectedAnswerError } from "./errors.ts";
+import { type EventOptions, followEvents, type TableEvent } from "./events.ts";
 import { Forked, TurnResult, TurnState } from "./shapes.ts";
 import {
   AnyProblem,
@@ -35,6 +36,7 @@ const FIRST_POLL_MS = 50;
 const SLOWEST_POLL_MS = 1000;
 const UNDER_WAY: readonly TurnState["status"][] = ["QUEUED", "ADJUDICATING", "HELD"];
 const PolledTurn = TurnState.extend({ problem: AnyProblem.optional() });
+const SubmittedTurn = z.union([TurnResult, TurnState.omit({ problem: true })]);
 const AcceptedFork = Forked.pick({ token: true });
 
 export class Client {
@@ -52,6 +54,22 @@ export class Client {
       if (token) reply = { ...reply, text: canonical({ ...readReply(Forked, reply), token }) };
     }
     return readReply<E["answer"]>(endpoint.answer, reply);
+  }
+
+  /** Sends a turn and gives its state as the server first answers, without following one that is queued or held. */
+  async submit<E extends Endpoint & { answer: typeof TurnResult }>(endpoint: E, input: Input<E>) {
+    const exchange = exchangeFor(endpoint, pathTo<E>(endpoint, input), input);
+    return readReply(SubmittedTurn, await send(this.connection, exchange, wholeReply));
+  }
+
+  /** A campaign's events as they happen. A dropped connection resumes with no gap or repeat, but for live narration. */
+  events({ id, ...options }: { id: string } & EventOptions): AsyncGenerator<TableEvent> {
+    return followEvents(this.connection, pathTo(endpoints.streamEvents, { id }), options);
+  }
+
+  /** The same server, with another token. */
+  as(token: string): Client {
+    return new Client({ ...this.connection, token });
   }
 
   /** Streams an endpoint's bytes to `save`, which is called afresh if the connection drops on the way. */

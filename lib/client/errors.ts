@@ -21,7 +21,11 @@ export class UnreachableError extends Error {
 
 /** Something answered, but not as the API does: a proxy's error page, say, or another program on that port. */
 export class UnexpectedAnswerError extends Error {
-  constructor(url: string, status: number, fault: string) {
+  constructor(
+    url: string,
+    readonly status: number,
+    fault: string,
+  ) {
     super(`${url} gave an answer that is not Turnkeeper's (HTTP ${status}, ${fault}): check the address`);
   }
 }

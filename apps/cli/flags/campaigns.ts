@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { clientVerb, errandVerb, HOSTED, type Run } from "./shared.ts";
+import { adjudicatorOption, clientVerb, errandVerb, HOSTED, type Run } from "./shared.ts";
 
 export function addCampaignVerbs(program: Command, run: Run): void {
   const campaigns = () => import("../verbs/campaigns.ts");
@@ -7,6 +7,7 @@ export function addCampaignVerbs(program: Command, run: Run): void {
   clientVerb(program, "create", "start a new campaign")
     .requiredOption("--title <title>", "what to call it")
     .option("--genesis-file <file>", "a JSON delta with the starting state")
+    .addOption(adjudicatorOption())
     .action(run(async () => (await campaigns()).create));
   clientVerb(program, "import", "host a package as a new campaign")
     .argument("[package]", "a package folder or ZIP")

@@ -1,10 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { clientVerb, errandVerb, HOSTED, HOSTED_OR_PACKAGE, type Run } from "./shared.ts";
-
-function count(text: string): number {
-  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError("Give a whole number, 1 or more.");
-  return Number(text);
-}
+import { adjudicatorOption, clientVerb, count, errandVerb, HOSTED, HOSTED_OR_PACKAGE, type Run } from "./shared.ts";
 
 function integer(text: string): number {
   if (!/^[+-]?\d{1,15}$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
@@ -14,6 +9,15 @@ function integer(text: string): number {
 const faces = (text: string): number[] => text.split(",").map((face) => count(face.trim()));
 
 export function addPlayVerbs(program: Command, run: Run): void {
+  program
+    .command("play")
+    .description("play in the terminal: the starter adventure, or any campaign")
+    .option("--campaign <campaign>", "join this campaign, by its id on the server")
+    .addOption(new Option("--new", "start the starter adventure afresh").conflicts("campaign"))
+    .option("--character <record>", "whom to play, instead of being asked")
+    .addOption(adjudicatorOption().conflicts("campaign"))
+    .option("--data-dir <folder>", "where to find a local server's address and token, and to remember the game")
+    .action(async (options) => (await import("../verbs/play.ts")).play(options));
   clientVerb(program, "turn", "play a turn", HOSTED)
     .requiredOption("--turn-id <id>", "your name for the turn; sending it again never plays it twice")
     .requiredOption("--declaration <text>", "what the player said")
@@ -60,6 +64,14 @@ export function addReadingVerbs(program: Command, run: Run): void {
     .option("--record <record>", "for /sheet and /inventory: whose, if not every player character's")
     .option("--output <file>", "for /save: the ZIP to write")
     .action(run(async () => (await import("../verbs/command.ts")).command));
+  const memory = () => import("../verbs/memory.ts");
+  clientVerb(program, "ask", "ask a question about the record, and get an answer with sources", HOSTED)
+    .argument("<question...>", "what you want to know")
+    .action(run(async () => (await memory()).ask));
+  clientVerb(program, "search", "find passages in the books and the history", HOSTED)
+    .argument("<words...>", "what to look for")
+    .option("--limit <count>", "how many passages, at most", count)
+    .action(run(async () => (await memory()).search));
   clientVerb(program, "secrets", "list the secrets that you may know", HOSTED).action(
     run(async () => (await world()).secrets),
   );

@@ -1,9 +1,23 @@
 /** What the declarations of the verbs have in common. */
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Output, Report } from "../output.ts";
 
 export const HOSTED = "the campaign's id on the server";
 export const HOSTED_OR_PACKAGE = "a campaign's id on the server, or a package folder or ZIP";
+
+// A copy of the settings' list, since importing that would load zod before any verb is chosen.
+export const ADJUDICATORS = ["team", "gm", "oracle"] as const;
+export type Adjudicator = (typeof ADJUDICATORS)[number];
+
+export const adjudicatorOption = (): Option =>
+  new Option("--adjudicator <name>", "who rules on turns: a team of models, a person, or dice and tables").choices(
+    ADJUDICATORS,
+  );
+
+export function count(text: string): number {
+  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError("Give a whole number, 1 or more.");
+  return Number(text);
+}
 
 export type Verb<Options> = (options: Options, output: Output, args: string[]) => Promise<Report>;
 

@@ -1,6 +1,7 @@
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Campaign } from "../../../lib/client/shapes.ts";
 import { connect, type ServerOptions } from "../connect.ts";
+import type { Adjudicator } from "../flags/shared.ts";
 import { readJsonFile } from "../json-file.ts";
 import type { Report } from "../output.ts";
 import { table } from "../text.ts";
@@ -11,10 +12,18 @@ export const campaignLines = (done: string, { id, title }: Campaign): string[] =
   `  --campaign ${id}`,
 ];
 
-export async function create(options: ServerOptions & { title: string; genesisFile?: string }): Promise<Report> {
-  const { title, genesisFile } = options;
+interface CreateOptions extends ServerOptions {
+  title: string;
+  genesisFile?: string;
+  adjudicator?: Adjudicator;
+}
+
+export async function create(options: CreateOptions): Promise<Report> {
+  const { title, genesisFile, adjudicator } = options;
   const genesis = genesisFile === undefined ? undefined : await readJsonFile(genesisFile, "--genesis-file");
-  const campaign = await (await connect(options)).call(endpoints.createCampaign, { body: { title, genesis } });
+  const campaign = await (await connect(options)).call(endpoints.createCampaign, {
+    body: { title, genesis, adjudicator },
+  });
   return { json: { status: "PASS", ...campaign }, lines: () => campaignLines("Created", campaign) };
 }
 

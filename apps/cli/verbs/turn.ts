@@ -2,15 +2,13 @@ import type { Json } from "../../../lib/campaign/json.ts";
 import { readJson } from "../../../lib/campaign/shapes.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { type CampaignOptions, connectToCampaign } from "../connect.ts";
-import { readJsonFile } from "../json-file.ts";
+import { type DeltaOptions, givenDelta } from "../json-file.ts";
 import type { Output, Report } from "../output.ts";
 import { type ErrandOptions, playErrand, turnReport } from "../transaction.ts";
 
-interface TurnOptions extends CampaignOptions {
+interface TurnOptions extends CampaignOptions, DeltaOptions {
   turnId: string;
   declaration: string;
-  deltaFile?: string;
-  deltaJson?: string;
   adjudicate?: true;
   narration?: string;
   seat?: string;
@@ -21,10 +19,10 @@ interface TurnOptions extends CampaignOptions {
   campaignTimeAfterJson?: string;
 }
 
-async function deltaOf({ adjudicate, deltaFile, deltaJson }: TurnOptions): Promise<Json | undefined> {
-  if (adjudicate) return undefined;
-  if (deltaFile !== undefined) return readJsonFile(deltaFile, "--delta-file");
-  return deltaJson === undefined ? {} : readJson(deltaJson, "--delta-json");
+async function deltaOf(options: TurnOptions): Promise<Json | undefined> {
+  if (options.adjudicate) return undefined;
+  const delta = await givenDelta(options);
+  return delta === undefined ? {} : delta;
 }
 
 export async function turn(options: TurnOptions, output: Output): Promise<Report> {

@@ -1,0 +1,101 @@
+/** What a turn did, at a glance. */
+import type { Delta } from "../../../lib/campaign/delta.ts";
+import { field, isObject, type Json, type JsonNumber, toNumber } from "../../../lib/campaign/json.ts";
+import type { Receipt, Roll } from "../../../lib/campaign/receipt.ts";
+import type { Opened } from "../../../lib/campaign/rows.ts";
+import { slotOf, type WorldOp } from "../../../lib/campaign/world/ops.ts";
+import { counted, plain } from "../text.ts";
+import type { Progress, Table } from "./table.ts";
+
+const LONGEST_CLOCK = 12;
+
+export const words = (key: string): string => key.replaceAll("_", " ");
+
+export const signed = (amount: JsonNumber): string =>
+  toNumber(amount) < 0 ? plain(amount).replace("-", "−") : `+${plain(amount)}`;
+
+export function rollText({ dice, label, shown, total, difficulty, success, mixed, physical }: Roll): string {
+  const outcome = success ? "success" : mixed ? "mixed" : "failure";
+  const against = difficulty === undefined ? "" : ` against ${difficulty}: ${outcome}`;
+  const working = shown.replace(/ = -?[\d.]+$/, "");
+  return `${label ? `${label}, ` : ""}${dice}${physical ? " (real dice)" : ""}: ${working} = ${total}${against}`;
+}
+
+export function clock(progress: Progress | undefined): string {
+  if (!progress) return "";
+  const { done, of, left } = progress;
+  if (done === null || of === null) return left === null ? `${done ?? ""}` : `${left} left`;
+  const drawn = Number.isInteger(done) && Number.isInteger(of) && done >= 0 && done <= of && of <= LONGEST_CLOCK;
+  return `${drawn ? `${"●".repeat(done)}${"○".repeat(of - done)} ` : ""}${done}/${of}`;
+}
+
+/** A secret in its own words, where its payload has some. */
+export function secretText(payload: Json | undefined): string {
+  return plain(isObject(payload) ? (field(payload, "text") ?? field(payload, "secret") ?? payload) : payload);
+}
+
+function revealed({ kind, body }: Opened): string[] {
+  if (kind === "secret") return [secretText(field(body, "payload"))];
+  const text = ["text", "summary", "title", "memo"].map((key) => field(body, key)).find(Boolean);
+  if (kind === "record") return [plain(field(body, "name"))];
+  return text ? [plain(text)] : [];
+}
+
+export const revelations = (receipt: Receipt | undefined): string[] =>
+  (receipt?.opened ?? []).flatMap(revealed).map((text) => `Revealed: ${text}`);
+
+function worldChange(op: WorldOp, table: Table): string | undefined {
+  const whose = (record: string) => (record === table.character ? "" : `${table.nameOf(record)}: `);
+  switch (op.op) {
+    case "create":
+      return `New: ${op.name}`;
+    case "rename":
+      return `Now known as ${op.name}`;
+    case "fact":
+      return `Noted: ${op.text}`;
+    case "learn":
+      return undefined;
+    case "transfer": {
+      const goods = `${plain(op.quantity)} ${words(op.item)}`;
+      if (op.to === table.character) return `+${goods}, from ${table.nameOf(op.from)}`;
+      return `${whose(op.from)}−${goods}, to ${table.nameOf(op.to)}`;
+    }
+    case "adjust":
+      return `${whose(op.record)}${signed(op.by)} ${words(slotOf(op).name)}`;
+    case "clear":
+      return `${whose(op.record)}${op.condition ? "no longer" : "no"} ${words(slotOf(op).name)}`;
+    case "set": {
+      const name = words(slotOf(op).name);
+      if (op.value === undefined || op.value === true) return `${whose(op.record)}${op.condition ? "now " : ""}${name}`;
+      const value = typeof op.value === "string" ? table.nameOf(op.value) : plain(op.value);
+      return `${whose(op.record)}${name} is now ${value}`;
+    }
+  }
+}
+
+export function changes(delta: Delta, receipt: Receipt | undefined, table: Table): string[] {
+  const owner = (account: string) => account.split("/")[0] ?? account;
+  const holder = (account: string) => table.nameOf(owner(account));
+  const { location } = delta.status_patch ?? {};
+  const undone = receipt?.undone?.length;
+  return [
+    ...(location ? [`Now at: ${table.nameOf(location)}`] : []),
+    ...(delta.ledger_append ?? []).map(({ account, amount, unit, memo }) => {
+      const whose = owner(account) === table.character || account === unit ? "" : `${holder(account)}: `;
+      return `${whose}${signed(amount)} ${unit}${memo ? ` (${memo})` : ""}`;
+    }),
+    ...(delta.ledger_transfers ?? []).map(({ from, to, amount, unit }) => {
+      const sum = `${plain(amount)} ${unit}`;
+      if (owner(to) === table.character) return `+${sum}, from ${holder(from)}`;
+      return `${owner(from) === table.character ? "" : `${holder(from)}: `}−${sum}, to ${holder(to)}`;
+    }),
+    ...(delta.world ?? []).flatMap((op) => worldChange(op, table) ?? []),
+    ...(delta.project_updates ?? []).map(({ progress_id, title, status }) => {
+      const known = table.projects.get(progress_id);
+      const state = status && status !== "ACTIVE" ? status.toLowerCase() : clock(known?.progress) || "updated";
+      return `${title ?? known?.title ?? progress_id}: ${state}`;
+    }),
+    ...(undone ? [`${counted(undone, "turn")} taken back: ${delta.undo?.reason ?? ""}`] : []),
+    ...(delta.correction ? [`Corrected: ${delta.correction.reason}`] : []),
+  ];
+}

@@ -1,0 +1,73 @@
+/** What one seat knows of its campaign: enough to turn ids into names. */
+import type { Command } from "../../../lib/campaign/commands.ts";
+import { field } from "../../../lib/campaign/json.ts";
+import type { Client } from "../../../lib/client/client.ts";
+import { endpoints } from "../../../lib/client/endpoints.ts";
+import type { CommandResult } from "../../../lib/client/shapes.ts";
+import { itemsOf } from "../command-text.ts";
+import { plain } from "../text.ts";
+
+/** The phase of a campaign whose story is over. */
+export const ENDED = "Ended";
+
+export type Progress = NonNullable<CommandResult["progress"]>[number];
+
+export class Table {
+  readonly #names = new Map<string, string>();
+  /** Closed projects stay here, so that the turn which closes one can still name it. */
+  readonly projects = new Map<string, { title: string; progress?: Progress }>();
+
+  paused = false;
+
+  /** A player's own token does not say whose it is, so its seat and character are learned from its first turn. */
+  constructor(
+    readonly client: Client,
+    readonly id: string,
+    public seat?: string,
+    public character?: string,
+  ) {}
+
+  nameOf(record: string): string {
+    return this.#names.get(record) ?? record;
+  }
+
+  knows(record: string): boolean {
+    return this.#names.has(record);
+  }
+
+  /** The record with this id, or whose name holds these words. */
+  find(words: string): string | undefined {
+    if (this.knows(words)) return words;
+    return [...this.#names].find(([, name]) => name.toLowerCase().includes(words.toLowerCase()))?.[0];
+  }
+
+  read(name: Command, query: { limit?: number; record?: string } = {}): Promise<CommandResult> {
+    return this.client.call(endpoints.runCommand, { id: this.id, name, query });
+  }
+
+  async learnNames(): Promise<void> {
+    const { records } = await this.client.call(endpoints.getWorld, { id: this.id });
+    for (const { id, body } of records) this.#names.set(id, plain(field(body, "name")));
+  }
+
+  /** Gives the rolls that the GM has asked of this seat, or of any seat while that is unknown. */
+  async learnQueue(signal?: AbortSignal) {
+    const { paused, roll_requests } = await this.client.call(endpoints.getQueue, { id: this.id, signal });
+    this.paused = paused;
+    return roll_requests.filter(({ seat }) => this.seat === undefined || seat === this.seat);
+  }
+
+  /** Gives the open projects. */
+  async learnProjects() {
+    const { content, progress = [] } = await this.read("projects");
+    return itemsOf(content, "projects").map((item) => {
+      const id = plain(field(item, "progress_id"));
+      const project = {
+        title: plain(field(item, "title")),
+        progress: progress.find((each) => each.progress_id === id),
+      };
+      this.projects.set(id, project);
+      return { ...project, item };
+    });
+  }
+}

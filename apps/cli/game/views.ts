@@ -1,0 +1,94 @@
+/** The record as a player reads it: names and sentences, without ids or provenance. */
+import { field, isNumber, isObject, type Json } from "../../../lib/campaign/json.ts";
+import { itemsOf } from "../command-text.ts";
+import { table as columns, plain } from "../text.ts";
+import { clock, signed, words } from "./changes.ts";
+import type { Table } from "./table.ts";
+
+const LATEST = 12;
+
+const text = (item: Json, key: string) => plain(field(item, key));
+const isSaid = (value: Json | undefined) => plain(value) !== "-" && value !== "";
+
+function timeText(time: Json | undefined): string {
+  if (!isObject(time)) return plain(time);
+  const label = field(time, "label") ?? field(time, "display");
+  const minutes = field(time, "elapsed_minutes");
+  return label === undefined && isNumber(minutes) ? `${plain(minutes)} minutes in` : plain(label ?? time);
+}
+
+export async function look(table: Table): Promise<string[]> {
+  const { content } = await table.read("status");
+  const [location, time] = [field(content, "location"), field(content, "campaign_time")];
+  const heading = [table.nameOf(plain(location)), timeText(time), text(content, "phase")].filter(isSaid);
+  return [
+    heading.join(" · "),
+    ...["condition", "resources", "notes"].flatMap((key) => {
+      const value = field(content, key);
+      if (!isSaid(value)) return [];
+      if (isObject(value)) return Object.entries(value).map(([name, item]) => `  ${words(name)}: ${plain(item)}`);
+      return (Array.isArray(value) ? value : [value]).map((item) => `  ${plain(item)}`);
+    }),
+  ];
+}
+
+function valueText(item: Json): string {
+  const [value, bounds] = [field(item, "value"), field(item, "bounds")];
+  const range = bounds ? `${text(bounds, "min")} to ${text(bounds, "max")}` : "";
+  return value === undefined || value === null ? range || "unknown" : plain(value);
+}
+
+export async function sheet(table: Table, command: "sheet" | "inventory", whose: string): Promise<string[]> {
+  const record = whose ? table.find(whose) : table.character;
+  if (whose && !record) return [`The table knows nobody and nothing called "${whose}".`];
+  const { content } = await table.read(command, { record });
+  return itemsOf(content, "records").flatMap((each) => {
+    const name = (item: Json) => words(text(item, "name"));
+    const list = (label: string, items: string[]) => (items.length ? [`  ${label}: ${items.join(", ")}`] : []);
+    const attributes = itemsOf(each, "attributes");
+    const figures = attributes.filter((item) => isNumber(field(item, "value")));
+    const carried = itemsOf(each, "inventory").map((item) =>
+      valueText(item) === "1" ? name(item) : `${name(item)} ×${valueText(item)}`,
+    );
+    return [
+      text(each, "name"),
+      ...(figures.length ? [`  ${figures.map((item) => `${name(item)} ${valueText(item)}`).join(" · ")}`] : []),
+      ...attributes.filter((item) => !figures.includes(item)).map((item) => `  ${name(item)}: ${valueText(item)}`),
+      ...list("Conditions", itemsOf(each, "conditions").map(name)),
+      ...list("Carrying", carried.length || command === "sheet" ? carried : ["nothing"]),
+      ...itemsOf(each, "knows").map((fact) => `  Knows: ${plain(field(fact, "text") ?? field(fact, "name"))}`),
+    ];
+  });
+}
+
+export async function ledger(table: Table): Promise<string[]> {
+  const { content, balances = [] } = await table.read("ledger", { limit: LATEST });
+  const holder = (account: string) => account.replace(/^[^/]+/, (record) => table.nameOf(record));
+  const entries = itemsOf(content, "entries").map((entry) => {
+    const amount = field(entry, "amount");
+    const sum = `${isNumber(amount) ? signed(amount) : plain(amount)} ${text(entry, "unit")}`;
+    return ["", holder(text(entry, "account")), sum, text(entry, "memo")];
+  });
+  if (entries.length === 0) return [];
+  const totals = balances.map(({ account, balance, unit }) => ["", holder(account), `${balance} ${unit}`]);
+  return ["Balances", ...columns(totals), "Latest entries", ...columns(entries)];
+}
+
+export async function projects(table: Table): Promise<string[]> {
+  return (await table.learnProjects()).map(({ title, progress, item }) => {
+    const status = text(item, "status");
+    return `${title}: ${clock(progress) || text(item, "state")}${status === "ACTIVE" ? "" : ` (${status.toLowerCase()})`}`;
+  });
+}
+
+export async function timeline(table: Table): Promise<string[]> {
+  const { content } = await table.read("timeline", { limit: LATEST });
+  return itemsOf(content, "events").map((event) =>
+    [timeText(field(event, "campaign_time")), text(event, "summary")].filter(isSaid).join(": "),
+  );
+}
+
+export async function recap(table: Table, limit = LATEST): Promise<string[]> {
+  const { content } = await table.read("recap", { limit });
+  return itemsOf(content, "entries").map((entry) => text(entry, "text"));
+}
