@@ -11,7 +11,7 @@ function timingOf(latencies: number[], elapsedMs: number): Timing {
   return { perSecond: (1000 * sorted.length) / elapsedMs, p50: percentile(sorted, 0.5), p99: percentile(sorted, 0.99) };
 }
 
-async function timed(act: () => Promise<unknown>): Promise<number> {
+export async function timed(act: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
   await act();
   return performance.now() - start;

@@ -1,4 +1,5 @@
 import { Client as Connection } from "undici";
+import type { Json } from "../lib/campaign/json.ts";
 import { Client } from "../lib/client/client.ts";
 import { endpoints, pathTo } from "../lib/client/endpoints.ts";
 import type { Server } from "./server.ts";
@@ -14,9 +15,9 @@ export interface Table {
   turns: number;
 }
 
-export async function openTable(server: Server): Promise<Table> {
+export async function openTable(server: Server, genesis?: Json): Promise<Table> {
   const operator = new Client(server);
-  const { id } = await operator.call(endpoints.createCampaign, { body: { title: "Bench" } });
+  const { id } = await operator.call(endpoints.createCampaign, { body: { title: "Bench", genesis } });
   const { token } = await operator.call(endpoints.createToken, { id, body: { role: "gm" } });
   return { id, token, turns: 0 };
 }
@@ -42,6 +43,12 @@ export class Player {
       recap_append: `Mooring ${n} held a coin and nothing else.`,
     };
     const body = JSON.stringify({ turn_id: `turn-${n}`, declaration: DECLARATION, delta });
+    return this.#send("POST", pathTo(endpoints.playTurn, { id: this.table.id }), body);
+  }
+
+  /** A bare declaration, which with no model set goes to the oracle. */
+  declare(): Promise<void> {
+    const body = JSON.stringify({ turn_id: `turn-${++this.table.turns}`, declaration: "I try to climb the sea wall." });
     return this.#send("POST", pathTo(endpoints.playTurn, { id: this.table.id }), body);
   }
 
