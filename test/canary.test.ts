@@ -42,8 +42,19 @@ async function crawl(viewer, gm) {
     token_id: [viewer.tokenId],
     seat: [viewer.seat ?? "none"],
   };
-  const queries = { record: ["ila", "guard", ...sealedIds], kind: ["whisper", "secret", "file"], after: ["0"] };
-  const bodies = [undefined, { audience: "gm" }, { dice: "1d6" }, { turn_id: "buy", declaration: "I pay the toll." }];
+  const queries = {
+    record: ["ila", "guard", ...sealedIds],
+    kind: ["whisper", "secret", "file"],
+    after: ["0"],
+    q: ["canary whispered ambush"],
+  };
+  const bodies = [
+    undefined,
+    { audience: "gm" },
+    { dice: "1d6" },
+    { question: "canary whispered ambush" },
+    { turn_id: "buy", declaration: "I pay the toll." },
+  ];
   let heard = "";
   for (const [template, methods] of Object.entries(paths)) {
     const names = [...template.matchAll(/\{(\w+)\}/g)].map(([, name]) => name);
