@@ -73,7 +73,11 @@ function firstTurn(dataDir: string | undefined): string {
   const turnkeeper = process.env.npm_lifecycle_event === "start" ? "npx turnkeeper" : "turnkeeper";
   const where = dataDir === undefined ? "" : ` --data-dir '${dataDir.replaceAll("'", "'\\''")}'`;
   return `
-To play a first turn, in another terminal in this folder (ID is what the first command prints):
+To play the starter adventure, in another terminal in this folder:
+
+  ${turnkeeper} play${where}
+
+Or run a campaign of your own (ID is what the first command prints):
 
   ${turnkeeper} create --title "First night"${where}
   ${turnkeeper} turn --campaign ID --turn-id 1 --declaration "I light the lamp." --delta-json '{"recap_append": "The lamp is lit."}'${where}

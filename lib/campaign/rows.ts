@@ -168,6 +168,8 @@ export type Ref = z.infer<typeof RefShape>;
 export const refKey = ({ kind, id }: Ref): string => `${kind}:${id}`;
 
 export const STATUS_ID = "status";
+/** The phase of a story that is over. */
+export const ENDED = "Ended";
 export const DICE_ID = "dice";
 
 /** A record's id holds no slash, so this names one value only. */

@@ -9,7 +9,7 @@ import { rehearse } from "./rehearse.ts";
 export async function ruleByOracle(table: Table, turns: Turn[]): Promise<Decision[]> {
   const { castRolls } = await import("../campaign/dice/rolls.ts");
   const told: string[] = [];
-  return rehearse(table, turns, (here, { turn_id: turnId, declaration, seat_character }, index) => {
+  return rehearse(table, turns, (here, { declaration, seat_character }, index) => {
     const rolls: AskedRoll[] = [];
     const roll = (asked: AskedRoll) => {
       const cast = castRolls(
@@ -21,11 +21,7 @@ export async function ruleByOracle(table: Table, turns: Turn[]): Promise<Decisio
       rolls.push(asked);
       return cast;
     };
-    const { delta, narration } = consultOracle(
-      here.state,
-      { turnId, declaration, character: seat_character ?? null },
-      roll,
-    );
+    const { delta, narration } = consultOracle(here.state, { declaration, character: seat_character ?? null }, roll);
     told.push(narration);
     const whole = index === turns.length - 1 ? told.join("\n\n") : undefined;
     return { delta: rolls.length > 0 ? { ...delta, rolls } : delta, narration: whole, ruledBy: "oracle" };

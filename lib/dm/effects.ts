@@ -6,7 +6,7 @@ import type { Roll } from "../campaign/receipt.ts";
 import { Refusal } from "../campaign/refusal.ts";
 import { STATUS_ID } from "../campaign/rows.ts";
 import type { State } from "../campaign/state.ts";
-import { readingOf } from "../campaign/time.ts";
+import { timeAfter } from "../campaign/time.ts";
 import { Action, type CheckOutcome, type Effect, OUTCOMES } from "./ruling.ts";
 
 const MAX_CHECKS = 3;
@@ -87,10 +87,8 @@ class DeltaWriter {
   }
 
   passTime(minutes: number): void {
-    const time = this.#status?.campaign_time ?? null;
-    const now = readingOf(time);
-    if (!now || !isObject(time) || minutes === 0) return;
-    this.#patch.campaign_time = { ...time, elapsed_minutes: numberFrom(decimalOf(now.minutes).plus(minutes)) };
+    const time = timeAfter(this.#status?.campaign_time ?? null, minutes);
+    if (time) this.#patch.campaign_time = time;
   }
 
   write({ when, hidden, reason, chosen, involuntary, change }: Effect): void {

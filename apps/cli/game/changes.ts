@@ -41,8 +41,11 @@ function revealed({ kind, body }: Opened): string[] {
   return text ? [plain(text)] : [];
 }
 
+/** Leaves out what the narration has told word for word. */
 export const revelations = (receipt: Receipt | undefined): string[] =>
-  (receipt?.opened ?? []).flatMap(revealed).map((text) => `Revealed: ${text}`);
+  (receipt?.opened ?? [])
+    .flatMap(revealed)
+    .flatMap((text) => (receipt?.narration?.includes(text) ? [] : `Revealed: ${text}`));
 
 function worldChange(op: WorldOp, table: Table): string | undefined {
   const whose = (record: string) => (record === table.character ? "" : `${table.nameOf(record)}: `);

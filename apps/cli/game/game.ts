@@ -1,5 +1,6 @@
 /** One sitting: the welcome, the loop of typed lines, and the closing. */
 import { field } from "../../../lib/campaign/json.ts";
+import { ENDED } from "../../../lib/campaign/rows.ts";
 import type { Adjudicator } from "../../../lib/campaign/settings.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { ApiError, UnexpectedAnswerError, UnreachableError } from "../../../lib/client/errors.ts";
@@ -7,7 +8,7 @@ import { runSlash } from "./commands.ts";
 import { Feed } from "./feed.ts";
 import type { Screen } from "./screen.ts";
 import type { Seating } from "./seating.ts";
-import { ENDED, Table } from "./table.ts";
+import { Table } from "./table.ts";
 import { Turns } from "./turns.ts";
 import * as views from "./views.ts";
 

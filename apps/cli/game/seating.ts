@@ -1,6 +1,7 @@
 /** Gets from whatever token the user has to a player's seat in some campaign. */
 import { randomUUID } from "node:crypto";
 import { field } from "../../../lib/campaign/json.ts";
+import { ENDED } from "../../../lib/campaign/rows.ts";
 import type { Client } from "../../../lib/client/client.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { ApiError } from "../../../lib/client/errors.ts";
@@ -11,7 +12,6 @@ import type { Adjudicator } from "../flags/shared.ts";
 import { plain } from "../text.ts";
 import { remember, savedGames } from "./saved.ts";
 import type { Screen } from "./screen.ts";
-import { ENDED } from "./table.ts";
 
 export interface PlayOptions extends ServerOptions {
   campaign?: string;

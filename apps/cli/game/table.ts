@@ -7,9 +7,6 @@ import type { CommandResult } from "../../../lib/client/shapes.ts";
 import { itemsOf } from "../command-text.ts";
 import { plain } from "../text.ts";
 
-/** The phase of a campaign whose story is over. */
-export const ENDED = "Ended";
-
 export type Progress = NonNullable<CommandResult["progress"]>[number];
 
 export class Table {
