@@ -178,6 +178,17 @@ test("the Story So Far follows visible play, through an export, an import and a 
   expect(await story(await fork(imported, "2"))).toBe(await story(early));
 });
 
+test("the digest samples both an imported past and the play since", async () => {
+  const days = (word) => Array.from({ length: 60 }, (_, day) => `${word} ${day}.`);
+  const opened = await unpack(await (await newTable(server, { recap_append: days("Then") })).exportZip());
+  await opened.addForeignTurn("elsewhere");
+  const table = await importTable(server, await opened.zip());
+  await table.commit("1", { recap_append: days("Now") });
+  await refresh(table);
+  const [middle] = (await story(table)).match(/Along the way.*Lately/s);
+  for (const word of [/Then/g, /Now/g]) expect(middle.match(word).length).toBeGreaterThan(2);
+});
+
 test("a Story So Far that the GM kept as a book outlives the next refresh", async () => {
   const table = await newTable(server, { recap_append: "They met." });
   await refresh(table);

@@ -5,7 +5,7 @@ import { FIRST_FILES, STORY_SO_FAR } from "../campaign/files.ts";
 import { parseRow, type Row, type StoryKind } from "../campaign/rows.ts";
 import { neverPublic } from "../campaign/rules/leak.ts";
 import { State } from "../campaign/state.ts";
-import { digestOf, foundingText, LATEST_ROWS, OPENING_ROWS, probesBetween, type Sample } from "../dm/memory/digest.ts";
+import { digestOf, foundingText, LATEST_ROWS, OPENING_ROWS, probesIn, type Sample } from "../dm/memory/digest.ts";
 import { deleteBlob, writeBlob } from "./blobs.ts";
 import { getCampaign } from "./campaigns.ts";
 import { keyOf, type Queries } from "./database.ts";
@@ -71,8 +71,20 @@ async function sampleOf(db: Queries, campaignId: string, kind: StoryKind): Promi
   if (after === undefined) return { opening, middle: [], latest: [] };
   const latest = (await end(desc(storyRow.position), LATEST_ROWS)).filter(({ position }) => position > after);
   const before = latest[0]?.position ?? after;
+  // An import's rows are numbered far below those played since, so each has a span of its own.
+  const spans = await db.execute<{ first: number; last: number }>(sql`
+    SELECT first, last
+    FROM (SELECT coalesce(max(position), -1) AS edge FROM snapshot_row WHERE campaign_id = ${campaignId}) imported,
+      LATERAL (VALUES (${after}::bigint, least(edge + 1, ${before})), (greatest(edge, ${after}), ${before})) span(low, high),
+      LATERAL (
+        SELECT position AS first FROM story_row WHERE ${visible} AND position > low AND position < high
+        ORDER BY position LIMIT 1
+      ) a, LATERAL (
+        SELECT position AS last FROM story_row WHERE ${visible} AND position > low AND position < high
+        ORDER BY position DESC LIMIT 1
+      ) b`);
   const { rows } = await db.execute<{ data: string }>(sql`
-    SELECT DISTINCT data FROM unnest(${sql.param(probesBetween(after + 1, before))}::bigint[]) probe, LATERAL (
+    SELECT DISTINCT data FROM unnest(${sql.param(probesIn(spans.rows))}::bigint[]) probe, LATERAL (
       SELECT data FROM story_row WHERE ${visible} AND position >= probe AND position < ${before}
       ORDER BY position LIMIT 1
     ) found`);

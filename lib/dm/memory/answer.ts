@@ -1,5 +1,5 @@
 /** An out-of-character answer, made only of quotations from the record. */
-import { canonical, type Json } from "../../campaign/json.ts";
+import { canonical, field, type Json } from "../../campaign/json.ts";
 import type { Row } from "../../campaign/rows.ts";
 import { wordsOf, writtenIn } from "../../campaign/words.ts";
 import type { Passage } from "./passages.ts";
@@ -39,8 +39,10 @@ function describe(row: Row, nameOf: (id: string) => string): [text: string, abou
     }
     case "fact":
       return [row.body.text, `${row.body.text} ${row.body.about.map(nameOf).join(" ")}`];
-    case "secret":
-      return [shown(row.body.payload), `${row.id} ${shown(row.body.payload)}`];
+    case "secret": {
+      const text = shown(field(row.body.payload, "text") ?? row.body.payload);
+      return [text, `${row.id} ${text}`];
+    }
     case "status":
       return row.body.location ? [`The scene is ${row.body.location}.`, `${row.body.location} location`] : undefined;
     default:
@@ -87,10 +89,8 @@ function quoted(title: string, passages: Passage[]): string[] {
 }
 
 export function answerFrom(state: Passage[], found: Passage[]): { answer: string; sources: Passage[] } {
-  // A fact is both state and a passage.
-  const record = found.filter(
-    ({ source, text }) => !state.some((said) => said.source === source && said.text === text),
-  );
+  // A fact or a revealed secret is both state and a passage.
+  const record = found.filter(({ text }) => !state.some((said) => said.text === text));
   const parts = [...quoted("As things stand:", state), ...quoted("From the record:", record)];
   return { answer: parts.join("\n\n") || NOTHING, sources: [...state, ...record] };
 }

@@ -16,11 +16,13 @@ export interface Sample {
   latest: Row[];
 }
 
-/** Where to sample between two positions. The stride doubles as the story grows, so old picks mostly stay. */
-export function probesBetween(start: number, end: number): number[] {
-  if (end <= start) return [];
-  const stride = 2 ** Math.max(0, Math.ceil(Math.log2((end - start) / MIDDLE_ROWS)));
-  return Array.from({ length: Math.ceil((end - start) / stride) }, (_, index) => start + index * stride);
+/** Where to sample in these spans of positions. The stride doubles as the story grows, so old picks mostly stay. */
+export function probesIn(spans: { first: number; last: number }[]): number[] {
+  return spans.flatMap(({ first, last }) => {
+    const length = last - first + 1;
+    const stride = 2 ** Math.max(0, Math.ceil(Math.log2((length * spans.length) / MIDDLE_ROWS)));
+    return Array.from({ length: Math.ceil(length / stride) }, (_, index) => first + index * stride);
+  });
 }
 
 function openProjects(rows: Row[]): string[] {
