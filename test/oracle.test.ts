@@ -112,6 +112,12 @@ describe.concurrent("the starter adventure", () => {
     for (const table of [gm, player]) expect((await table.verify()).errors).toEqual([]);
   });
 
+  test("chance does not answer for the plot, and a question to someone present is a check", async () => {
+    const { say } = await sit(STARTER.genesis, "pell");
+    expect((await say("Is Oda alive?")).rolls).toEqual([]);
+    expect((await say("What happened here?")).rolls[0].label).toBe("charm");
+  });
+
   test("the sea comes in on those who wait, and what they never found stays sealed", async () => {
     const { player, say, phase } = await sit(STARTER.genesis, "pell");
     const told = [];

@@ -18,7 +18,8 @@ export function rollText({ dice, label, shown, total, difficulty, success, mixed
   const outcome = success ? "success" : mixed ? "mixed" : "failure";
   const against = difficulty === undefined ? "" : ` against ${difficulty}: ${outcome}`;
   const working = shown.replace(/ = -?[\d.]+$/, "");
-  return `${label ? `${label}, ` : ""}${dice}${physical ? " (real dice)" : ""}: ${working} = ${total}${against}`;
+  const what = `${label ?? dice}${physical ? " (real dice)" : ""}`;
+  return `${label || physical ? `${what}: ` : ""}${working} = ${total}${against}`;
 }
 
 export function clock(progress: Progress | undefined): string {

@@ -54,7 +54,12 @@ class Reading {
   give() {
     if (this.#stage.status?.phase === ENDED) return { delta: {}, narration: "This story has reached its end." };
     const intent = intentOf(this.asking.declaration);
-    if (intent.kind === "question") this.#answer(intent.yesFrom);
+    const asks = intent.kind === "question" || intent.kind === "wonder";
+    const [listener] = this.#stage.peopleAt(this.#place);
+    const mysteries = this.#stage.all("npc").filter(({ id }) => this.#stage.isMystery(id));
+    if (listener && (intent.kind === "wonder" || (asks && this.#stage.says("you")))) this.#act(false, "charm");
+    else if (asks && this.#stage.named(mysteries)) this.#tell("That is not left to chance. Go and find out.");
+    else if (intent.kind === "question") this.#answer(intent.yesFrom);
     else if (intent.kind === "act") this.#act(intent.going, intent.approach);
     else if (intent.kind === "wonder") this.#wonder();
     else if (intent.kind === "rest") this.#rest();
@@ -65,7 +70,7 @@ class Reading {
     const patch = { ...this.#patch, ...(time && { campaign_time: time }), ...(this.#plot.ended && { phase: ENDED }) };
     const parts = {
       status_patch: patch,
-      world: this.#world,
+      world: [...this.#world, ...this.#plot.revealed.flatMap(({ world = [] }) => world)],
       project_updates: this.#plot.projectUpdates(),
       reveal: this.#plot.revealed.map(({ id }) => ({ kind: "secret", id })),
       recap_append: this.#recap.map((text) => ({ text, provenance: "GENERATED_CANON" })),

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { field, isNumber, isObject, type JsonObject, toNumber } from "../../campaign/json.ts";
 import type { RowOf } from "../../campaign/rows.ts";
+import { AnyJson } from "../../campaign/shapes.ts";
 import type { State } from "../../campaign/state.ts";
 
 const Conditional = z.object({
@@ -14,6 +15,7 @@ const Conditional = z.object({
     filled: z.number().optional(),
   }),
   advances: z.string().optional(),
+  world: z.array(AnyJson).optional(),
   ending: z.boolean().optional(),
 });
 type Secret = z.infer<typeof Conditional> & { id: string };

@@ -62,6 +62,11 @@ export class Stage {
     return isNumber(value) ? toNumber(value) : undefined;
   }
 
+  /** The story has settled the truth about this record, so dice must not answer for it. */
+  isMystery(record: string): boolean {
+    return this.#value(record, "attribute", "mystery") === true;
+  }
+
   /** A list of lines that a record keeps under `name`, to be drawn from. */
   table(thing: Thing | undefined, name: string): string[] {
     const value = thing && this.#value(thing.id, "attribute", name);

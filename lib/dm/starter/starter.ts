@@ -1,5 +1,5 @@
 /** The adventure that `turnkeeper play` begins with. Its secrets say when they come out, so the oracle can run it. */
-import type { JsonObject } from "../../campaign/json.ts";
+import type { Json, JsonObject } from "../../campaign/json.ts";
 
 const CHARACTERS = [
   {
@@ -76,10 +76,11 @@ const person = (id: string, name: string, location: string, description: string,
   id,
   type: "npc",
   name,
-  attributes: { location, description, rumours },
+  attributes: { location, description, rumours, mystery: true },
 });
 
 const PEOPLE = [
+  { op: "create", id: "oda", type: "npc", name: "Oda", attributes: { mystery: true } },
   person("wren", "Wren", "quay", "Wren, the keeper's apprentice, sits on a bollard and will not go indoors.", [
     "“She never once missed a ringing,” says Wren. “And she had words with the innkeeper on Sunday.”",
   ]),
@@ -100,6 +101,7 @@ const secret = (sealed_id: string, text: string, when: JsonObject, more: JsonObj
   payload: { text, when, ...more },
 });
 const STEP = { advances: "bell" };
+const set = (record: string, attribute: string, value: Json) => ({ op: "set", record, attribute, value });
 
 const SECRETS = [
   secret(
@@ -117,13 +119,22 @@ const SECRETS = [
     "keeper",
     "A fist thumps inside the brine shed, and soon the door is open. Oda climbs out, hoarse and furious, as the reeve bolts for the hill. “Drowned land sells cheap, and he means to buy,” she says. “He boasted of it. He sank my bell's tongue in the Chapel font!”",
     { at: "saltworks" },
-    STEP,
+    {
+      ...STEP,
+      world: [
+        { op: "clear", record: "sallow", attribute: "location" },
+        set("oda", "location", "saltworks"),
+        set("oda", "rumours", ["“Font first, then bell,” says Oda. “Talk afterwards.”"]),
+        set("saltworks", "description", "The shed door hangs open, and wheel ruts lead away uphill."),
+        set("saltworks", "finds", ["Nothing is left here but salt."]),
+      ],
+    },
   ),
   secret(
     "tongue",
     "Under the font's lid, in a foot of holy water, lies an arm's length of green bronze. It hums when the waves strike the wall. Sister Anwen wraps it in an altar cloth and holds it out. “The Belfry,” she says. “Hang it, and ring.”",
     { at: "chapel", after: ["keeper"] },
-    STEP,
+    { ...STEP, world: [set("chapel", "finds", ["Only water remains in the basin. The bell is waiting."])] },
   ),
   secret(
     "dawn",
@@ -162,7 +173,7 @@ const PRIMER = `# Running this adventure
 A short mystery against a rising tide. Keep it brisk, salty and humane; nobody need die.
 
 - Checks are 2d6 plus an attribute: 10 succeeds, and 7 is mixed. Fitting gear adds 1.
-- Each secret's \`when\` says where it can be learned and what must come first. Reveal it on any fair attempt there that does not fail, and add one to the clock that it \`advances\`.
+- Each secret's \`when\` says where it can be learned and what must come first. Reveal it on any fair attempt there that does not fail, make its \`world\` changes, and add one to the clock that it \`advances\`.
 - A failure, or a long delay, fills one segment of the \`tide\` clock. Reveal the secrets that wait on it.
 - When a secret marked \`ending\` comes out, set the phase to Ended.
 `;
