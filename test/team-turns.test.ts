@@ -237,6 +237,50 @@ describe("a model turn", () => {
     expect(await ila.verify()).toMatchObject({ errors: [], proof: { rolls_recomputed: 4 } });
   });
 
+  test("keeps its dice when a failed turn is sent again, and a lost roll's label stays unseen", async () => {
+    const { ila } = await seat();
+    const unfair = "Ila decides to give up.";
+    const asked = scriptModel(provider, {
+      referee: [ruling({ checks: [check()] })],
+      narrator: [unfair, unfair, unfair, "Rain."],
+    });
+    expect((await declare(ila, "1")).body.code).toBe("ruling_failed");
+    expect((await declare(ila, "1")).body.rolls).toMatchObject([{ first: 0 }]);
+    expect(asked.referee).toHaveLength(1);
+
+    const checks = [check({ label: "The well is dry at midsummer." })];
+    scriptModel(provider, {
+      referee: [ruling({ checks, effects: [effect({ op: "reveal", id: "well" })] })],
+      narrator: [unfair],
+    });
+    expect((await declare(ila, "2")).body.code).toBe("ruling_failed");
+    await ila.post("/rolls", { dice: "1d20" });
+    expect((await last(ila)).validation_receipt.abandoned).toHaveLength(1);
+    expect(JSON.stringify(await ila.log())).not.toContain("midsummer");
+  });
+
+  test.each(["The well is dry at midsummer", "The well is full at midwinter"])(
+    "treats a right and a wrong guess alike: %s",
+    async (guess) => {
+      const { ila } = await seat();
+      scriptModel(provider, { referee: [ruling({})] });
+      await declare(ila, guess, `I hum a zither tune and say: ${guess}.`);
+      scriptModel(provider, { referee: [ruling({})], narrator: [`${guess}: the words hang in the air.`] });
+      expect((await declare(ila, "2", "I hum the zither tune again.")).body.narration).toContain(guess);
+      expect((await last(ila)).source_references).toContain(`turn:${guess}`);
+    },
+  );
+
+  test("may name a price that nobody pays, but not hand over a sum", async () => {
+    const { ila } = await seat();
+    const asked = scriptModel(provider, {
+      referee: [ruling({ summary: "Ila finds 77 coins." }), ruling({ summary: "A room costs 7 coins a night." })],
+      narrator: ['"Seven coins a night," the innkeeper says.'],
+    });
+    expect((await declare(ila, "1", "I ask about a room.")).body.status).toBe("COMMITTED");
+    expect([asked.referee.length, asked.narrator.length]).toEqual([2, 1]);
+  });
+
   test.each([
     ["fenced", { text: `\`\`\`json\n${JSON.stringify(ruling({}).json)}\n\`\`\`` }, 1],
     ["led by think tags", { text: `<think>CANARY-thought</think>${JSON.stringify(ruling({}).json)}` }, 1],
@@ -345,6 +389,23 @@ describe("while a model is slow", () => {
     await table.commit("mend", { undo: { reason: "Too much." } });
   });
 
+  test("a quick pause and resume keeps the line's order, and the first turn's dice", async () => {
+    const { ila } = await seat();
+    const asked = scriptModel(provider, {
+      referee: [ruling({ checks: [check()] })],
+      narrator: [{ hang: true }, "Rain."],
+    });
+    const ids = Array.from({ length: 10 }, (_, n) => `${n}`);
+    for (const id of ids) await declare(ila, id, undefined, NO_WAIT);
+    await eventually(() => expect(asked.narrator).toHaveLength(1));
+    await ila.post("/pause");
+    await expect.poll(async () => (await ila.turn("0")).waiting_for, { interval: 1, timeout: 20_000 }).toBe("resume");
+    await ila.post("/resume");
+    await reaches(ila, "9", "COMMITTED");
+    expect((await ila.turnIds()).slice(2)).toEqual(ids);
+    expect((await ila.turn("0")).rolls).toMatchObject([{ first: 0 }]);
+  });
+
   test("the GM can withdraw it, which closes the call", async () => {
     const { table, ila } = await seat();
     const asked = scriptModel(provider, { referee: [{ hang: true }, ruling({})] });
@@ -419,6 +480,15 @@ describe("with a person as GM", () => {
     });
     expect((await declare(bram, "2", "I work at the knots.")).body.status).toBe("HELD");
     expect((await bram.withdraw("2")).body.status).toBe("CANCELLED");
+  });
+
+  test("no draft starts during a pause, and nobody can hold the seed's turn_id", async () => {
+    const { table, ila } = await seat({ adjudicator: "gm" });
+    expect((await declare(ila, `seed:${table.id}`)).body.code).toBe("invalid_request");
+    await declare(ila, "1");
+    await ila.post("/pause");
+    expect((await held(table, "1", "draft")).body.detail).toContain("paused");
+    expect((await held(table, "1", "resolve", { narration: "Not now." })).body.status).toBe("COMMITTED");
   });
 
   test("a team's draft is the GM's alone to preview, and is checked again when it is approved", async () => {
@@ -517,6 +587,17 @@ describe("rounds", () => {
       await coin(ila),
       (await table.verify()).errors,
     ]).toEqual([1, 1, 1, "117", []]);
+  });
+
+  test("do not lose a gathered turn's expected_head to another player's roll", async () => {
+    const { ila, bram } = await seat({ rounds: true, round_seconds: 600 });
+    scriptModel(provider, {
+      referee: [{ json: { ...ruling({}).json, actions: [0, 1].map(() => ruling({}).json.actions[0]) } }],
+    });
+    await ila.post("/turns", { turn_id: "1", declaration: "I wait.", expected_head: await ila.head() }, NO_WAIT);
+    await bram.post("/rolls", { dice: "1d6" });
+    await declare(bram, "2");
+    await reaches(ila, "1", "COMMITTED");
   });
 
   test("do not wait past the timer, the GM's word, or for a seat that is absent", async () => {

@@ -40,6 +40,8 @@ const authorship = ({ role, seat, character }: Caller): Pick<Turn, "entered_by" 
     ? { entered_by: role }
     : { entered_by: "player", seat, seat_character: character };
 
+const seedTurnId = (campaignId: string) => `seed:${campaignId}`;
+
 const MAX_REMEMBERED = 100_000;
 const SEED_WAIT_MS = 5000;
 
@@ -88,6 +90,8 @@ export class Playing {
 
   async #play(sender: Sender, sent: Turn): Promise<Response | TurnResult> {
     const { campaignId } = sender;
+    if (sent.turn_id === seedTurnId(campaignId))
+      throw new Refusal("invalid_request", "turn_id: that one is the server's own. Choose another.");
     const mayRoll =
       sent.delta === undefined
         ? !this.#seeded.has(campaignId) && (await this.#rulesByItself(campaignId))
@@ -142,7 +146,7 @@ export class Playing {
       return undefined;
     }
     const turn = {
-      turn_id: `seed:${campaignId}`,
+      turn_id: seedTurnId(campaignId),
       declaration: "/seed",
       delta: { rotate_seed: true },
       entered_by: "operator",

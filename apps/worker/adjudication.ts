@@ -14,7 +14,7 @@ import { rehearse } from "../../lib/dm/rehearse.ts";
 import { type Draft, NoRuling } from "../../lib/dm/sitting.ts";
 import { adjudicatorOf, strategyFault } from "../../lib/dm/teams.ts";
 import type { Services } from "../../lib/server/services.ts";
-import { countAside, roundTurns } from "../../lib/store/aside.ts";
+import { anyPaused, countAside, roundTurns } from "../../lib/store/aside.ts";
 import { getCampaign } from "../../lib/store/campaigns.ts";
 import type { Settlement } from "../../lib/store/commit.ts";
 import { parseTurn, type WaitingTurn } from "../../lib/store/inbox.ts";
@@ -61,7 +61,8 @@ export class Adjudication {
     if (docket.resolution) return resolve(table, only, docket);
 
     const { settings, paused } = await getCampaign(queries, campaignId);
-    if (paused)
+    if (paused && docket.draft_wanted) return [held(only, HELD, draftIn(docket))];
+    if (!docket.draft_wanted && (paused || (await anyPaused(queries, campaignId))))
       return this.#setAside(campaignId, all, (one) => ({
         ...placeOf(one),
         status: "PAUSED",
@@ -70,7 +71,8 @@ export class Adjudication {
     const refused: Settlement[] = [];
     const declared: Declared[] = [];
     for (const one of all) {
-      const reason = docket.draft_wanted ? undefined : await refusalOf(table, one.turn);
+      // A round's turns were checked as they gathered, and must not be lost to another player's roll since.
+      const reason = docket.draft_wanted || docket.round ? undefined : await refusalOf(table, one.turn);
       if (reason) refused.push({ ...placeOf(one), status: "REJECTED", reason });
       else declared.push(one);
     }
@@ -99,9 +101,11 @@ export class Adjudication {
       if (fault) throw new NoRuling(`The team cannot rule: ${fault}.`);
       return await this.sittings.hold(hearing, declared, settings, !drafting, async (sitting) => {
         const drafts = await referee(sitting, !drafting);
-        const narration = await narrate(sitting, drafts);
-        if (!drafting) return committed(declared, await tryOut(sitting, drafts, narration));
-        return declared.map((one, index) => held(one, HELD, drafts[index] && { ...drafts[index], narration }));
+        const told = await narrate(sitting, drafts);
+        if (!drafting) return committed(declared, await tryOut(sitting, drafts, told));
+        return declared.map((one, index) =>
+          held(one, HELD, drafts[index] && { ...drafts[index], narration: told.narration }),
+        );
       });
     } catch (error) {
       if (!(error instanceof NoRuling || error instanceof Refusal)) throw error;

@@ -1,5 +1,6 @@
 import { type Decision, decide } from "../../lib/campaign/decide.ts";
 import type { History } from "../../lib/campaign/history.ts";
+import { field } from "../../lib/campaign/json.ts";
 import { committedOutcome } from "../../lib/campaign/outcome.ts";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import { STORY_KINDS } from "../../lib/campaign/rows.ts";
@@ -8,13 +9,14 @@ import { idTaken } from "../../lib/campaign/story.ts";
 import { timestamp, tipOf } from "../../lib/campaign/transaction.ts";
 import type { Locks } from "../../lib/queue/locks.ts";
 import type { Services } from "../../lib/server/services.ts";
-import { releaseDue } from "../../lib/store/aside.ts";
+import { anyPaused, releaseDue } from "../../lib/store/aside.ts";
 import { getCampaign } from "../../lib/store/campaigns.ts";
 import { type Claim, claimCampaign } from "../../lib/store/claim.ts";
 import type { Chain, Committed, Settlement } from "../../lib/store/commit.ts";
 import { isOutage } from "../../lib/store/database.ts";
 import { historyOf } from "../../lib/store/history.ts";
 import { type Line, parseTurn, type WaitingTurn } from "../../lib/store/inbox.ts";
+import { hasDigest } from "../../lib/store/story.ts";
 import type { Adjudication } from "./adjudication.ts";
 import { abandonedIn, Interrupted } from "./sittings.ts";
 
@@ -26,7 +28,7 @@ export interface Workshop {
   commit(chain: Chain): Promise<Committed>;
   knownPublic(campaignId: string): History["knownPublic"];
   adjudication: Adjudication;
-  /** Background work that follows an adjudicated turn. */
+  /** Background work that follows an adjudicated turn, or one that takes something back. */
   afterRuling(campaignId: string): void;
 }
 
@@ -141,7 +143,7 @@ export class Keeper {
         claim.state.advance(tipOf(settlement.decision.transaction), settlement.decision.changes);
         claim.casts = [];
       }
-      if (!settlements.some(({ status }) => status === "GATHERED")) continue;
+      if (!settlements.some(({ status }) => status === "GATHERED" || status === "PAUSED")) continue;
       await commit();
       if ((await releaseDue(shop.services.db.queries, campaignId)).length > 0) this.#rung = true;
     }
@@ -169,9 +171,12 @@ export class Keeper {
       }
       // Or a player who saw a bad roll being narrated could pause, use up the next transaction, and have it rolled again.
       const mayDodge = turn.entered_by === "player" && claim.casts.length > 0;
-      if (mayDodge && (await getCampaign(shop.services.db.queries, campaignId)).paused)
+      const { queries } = shop.services.db;
+      if (mayDodge && ((await getCampaign(queries, campaignId)).paused || (await anyPaused(queries, campaignId))))
         return [{ seq, attempt, turnKey, status: "PAUSED" }];
       const decision = await decide(table, turn, timestamp(new Date()));
+      const rewrites = field(turn.delta, "undo") ?? field(turn.delta, "correction");
+      if (rewrites && (await hasDigest(queries, campaignId))) shop.afterRuling(campaignId);
       if (this.#suspicion) await checkIdsAreFree(decision, history);
       return [{ seq, attempt, turnKey, status: "COMMITTED", decision }];
     } catch (error) {

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Table } from "../../lib/campaign/decide.ts";
 import { PRIMER } from "../../lib/campaign/files.ts";
-import { sameJson } from "../../lib/campaign/json.ts";
+import { hashJson } from "../../lib/campaign/hash.ts";
 import type { Settings } from "../../lib/campaign/settings.ts";
 import type { Turn } from "../../lib/campaign/turn.ts";
 import { latestTurns } from "../../lib/dm/context.ts";
@@ -36,8 +36,15 @@ export type Declared = WaitingTurn & { turn: Turn };
 /** The sitting was stopped. Its turns are as they were, and the inbox says what is to become of them. */
 export class Interrupted extends Error {}
 
+/** Without their labels, which may tell of a secret that the lost ruling would have revealed. */
 export const abandonedIn = (casts: Cast[]) =>
-  casts.flatMap(({ rolled }) => rolled).filter(({ rolls }) => rolls.length > 0);
+  casts
+    .flatMap(({ rolled }) => rolled)
+    .filter(({ rolls }) => rolls.length > 0)
+    .map(({ turn_id, rolls }) => ({
+      turn_id,
+      rolls: rolls.map(({ label, ...roll }) => ({ ...roll, dice: roll.dice.replace(/\s*#.*/s, "") })),
+    }));
 
 export class Sittings {
   readonly #underWay = new Map<UnderWay, AbortController>();
@@ -111,8 +118,9 @@ export class Sittings {
     const { queries } = db;
     const { catalog, host } = teams;
     const turns = declared.map(({ turn }) => turn);
-    const attempts = declared.map(({ attempt }) => attempt);
-    const cast = claim.casts.slice(-1).find((last) => sameJson(last.attempts, attempts));
+    // By what was said, so that sending a failed turn again does not roll it again.
+    const subject = hashJson(turns.map(({ turn_id, declaration, seat }) => ({ turn_id, declaration, seat })));
+    const cast = claim.casts.slice(-1).find((last) => last.subject === subject);
     const others = claim.casts.filter((one) => one !== cast);
     // The narration goes with the last of a round, and so do its runs.
     const turnId = turns.at(-1)?.turn_id ?? "";
@@ -151,7 +159,7 @@ export class Sittings {
         return ran;
       },
       async keep(rolled) {
-        const casts = [...others, { ...rolled, attempts }];
+        const casts = [...others, { ...rolled, subject }];
         if (!(await keepCasts(queries, campaignId, claim, casts))) throw new Interrupted();
         claim.casts = casts;
       },

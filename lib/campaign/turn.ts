@@ -39,6 +39,8 @@ export type Turn = z.infer<typeof TurnShape> & {
   adjudicated?: boolean;
   /** The turns that are ruled on with it, each with what its player said. */
   round?: { turn_id: string; said: string }[];
+  /** All that the model which wrote its narration was told. */
+  narrator_heard?: string;
 };
 
 export const TURN_STATUSES = [

@@ -23,9 +23,12 @@ export type Settled = z.infer<typeof Settled>;
 export const outcomeOfRoll = ({ success, mixed }: Roll): CheckOutcome =>
   success ? "success" : mixed ? "mixed" : "failure";
 
+/** A check's words belong in its label, which can be left out if the roll is abandoned. */
+const withoutNotes = (dice: string): string => dice.replace(/\[[^\]]*\]|#.*/gs, "").trim();
+
 export const rollsOf = ({ checks }: Action): JsonObject[] =>
   checks.map(({ label, dice, difficulty, partial, depends_on }) => ({
-    dice: label.trim() ? `${dice} # ${label.replace(/\s+/g, " ").slice(0, 100).toWellFormed()}` : dice,
+    dice: withoutNotes(dice) + (label.trim() && ` # ${label.replace(/\s+/g, " ").slice(0, 100).toWellFormed()}`),
     difficulty,
     partial: partial ?? undefined,
     depends_on: depends_on.length > 0 ? depends_on : undefined,
@@ -54,9 +57,7 @@ export function deltaOf(state: State, settled: Settled, seat: string | null | un
   writer.passTime(action.minutes);
   const account = accountOf(settled);
   if (account) writer.add(false, "recap_append", { text: account, provenance: "GENERATED_CANON" });
-  // A player names their own turns, so even a public source can hold a guess at a secret.
-  for (const { source, sealed } of sources)
-    writer.add(sealed || state.secrets.find(source).length > 0, "source_references", source);
+  for (const { source, sealed } of sources) writer.add(sealed, "source_references", source);
   // The reasoning and the outcomes not taken are sealed, and committed to like any secret.
   writer.add(true, "source_references", { ruling: { reasoning, ...action } });
   return writer.delta;

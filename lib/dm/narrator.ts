@@ -10,7 +10,7 @@ import { clip, promptFor } from "./context.ts";
 import { outcomeOfRoll } from "./effects.ts";
 import { proseFaults } from "./prose/prose.ts";
 import { wholeSentences } from "./prose/sentences.ts";
-import { tryOut } from "./referee.ts";
+import { type Told, tryOut } from "./referee.ts";
 import { sceneOf, visibleAfter } from "./scene.ts";
 import { ask, type Draft, NoRuling, type Sitting, TRIES, withNotes } from "./sitting.ts";
 
@@ -46,7 +46,7 @@ const blocks = ({ contract, value, collection }: Artifact): string[] =>
       ...findings.map(({ recommendation }) => recommendation),
     ]);
 
-export async function narrate(sitting: Sitting, drafts: Draft[]): Promise<string> {
+export async function narrate(sitting: Sitting, drafts: Draft[]): Promise<Told> {
   const { table, turns, settings, promptBudget } = sitting;
   const decisions = await tryOut(sitting, drafts);
   const rows = visibleAfter(table.state, decisions);
@@ -64,7 +64,7 @@ export async function narrate(sitting: Sitting, drafts: Draft[]): Promise<string
   async function faultsIn(text: string): Promise<string[]> {
     if (text.length > MAX_LENGTH) return ["It is far too long. Write a few short paragraphs."];
     try {
-      await tryOut(sitting, drafts, text);
+      await tryOut(sitting, drafts, { narration: text, heard: told.text });
     } catch (error) {
       // Which words they were would tell the narrator a secret.
       if (error instanceof Refusal)
@@ -85,7 +85,7 @@ export async function narrate(sitting: Sitting, drafts: Draft[]): Promise<string
       notes = "fault" in answer ? [answer.fault] : [...answer.artifacts.flatMap(blocks), ...(await faultsIn(text))];
       if (notes.length > 0) continue;
       stream.finish(text);
-      return text;
+      return { narration: text, heard: told.text };
     }
     throw new NoRuling(`The narration was refused ${TRIES} times. The last time: ${notes.join(" ")}`);
   } catch (error) {

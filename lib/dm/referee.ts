@@ -6,22 +6,24 @@ import { Refusal } from "../campaign/refusal.ts";
 import { promptFor } from "./context.ts";
 import { accountOf, deltaOf, outcomeOfRoll, rollsOf, type Settled } from "./effects.ts";
 import { proseFaults } from "./prose/prose.ts";
-import { rehearse } from "./rehearse.ts";
+import { type Proposal, rehearse } from "./rehearse.ts";
 import { type Action, type CheckOutcome, Ruling } from "./ruling.ts";
 import { sceneOf, visibleAfter } from "./scene.ts";
 import { ask, type Draft, NoRuling, type Sitting, TRIES, withNotes } from "./sitting.ts";
 
 export const TEAM = "team";
 
+export type Told = Pick<Proposal, "narration" | "heard">;
+
 /** The round's transactions as they would be. The one narration goes with the last. */
-export const tryOut = ({ table, turns }: Sitting, settled: Settled[], narration?: string): Promise<Decision[]> =>
+export const tryOut = ({ table, turns }: Sitting, settled: Settled[], told?: Told): Promise<Decision[]> =>
   rehearse(table, turns, ({ state }, { seat }, index) => {
     const own = settled[index];
     if (!own) throw new Error("a declaration has no action");
     const rolls = own.action.checks.length > 0 ? rollsOf(own.action) : undefined;
     return {
       delta: { ...deltaOf(state, own, seat), rolls },
-      narration: index === turns.length - 1 ? narration : undefined,
+      ...(index === turns.length - 1 && told),
       ruledBy: TEAM,
     };
   });

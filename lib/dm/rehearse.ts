@@ -8,6 +8,8 @@ import type { Turn } from "../campaign/turn.ts";
 export interface Proposal {
   delta: JsonObject;
   narration?: string;
+  /** The prompt from which a model wrote the narration. */
+  heard?: string;
   /** Absent where a person wrote the delta. */
   ruledBy?: string;
 }
@@ -32,12 +34,13 @@ export async function rehearse(
     for (const [index, turn] of turns.entries()) {
       // Only the next transaction lists the rolls that others abandoned.
       const here = index === 0 ? table : { ...table, abandoned: undefined };
-      const { delta, narration, ruledBy } = await propose(here, turn, index);
+      const { delta, narration, heard, ruledBy } = await propose(here, turn, index);
       const ruled = {
         ...turn,
         expected_head: undefined,
         delta,
         narration,
+        narrator_heard: heard,
         ruled_by: ruledBy,
         adjudicated: true,
         round,

@@ -1,5 +1,5 @@
 import type { Decision } from "../campaign/decide.ts";
-import { isNumber, toNumber } from "../campaign/json.ts";
+import { field, isNumber, toNumber } from "../campaign/json.ts";
 import { receiptOf } from "../campaign/receipt.ts";
 import { isStory, type Row, refKey } from "../campaign/rows.ts";
 import type { State } from "../campaign/state.ts";
@@ -40,6 +40,7 @@ export function sceneOf(rows: Row[], turns: Turn[], decisions: Decision[]): Para
         : [],
     ),
     declarations: turns.map(({ declaration }) => declaration),
+    accounts: entries.flatMap((entry) => textsIn(field(entry.domain_delta, "recap_append"), false)),
     rolls: entries.flatMap((entry) => receiptOf(entry)?.rolls ?? []),
     numbers: [...new Set(figures.map(Math.abs))],
   };

@@ -13,7 +13,8 @@ import { Ruling } from "./ruling.ts";
 
 /** A ruling and its rolls, stored before anything is shown. A retry reuses it; otherwise the next transaction lists the rolls. */
 export const Cast = z.object({
-  attempts: z.array(z.number()),
+  /** A digest of the declarations that it rules on. */
+  subject: z.string(),
   ruling: Ruling,
   rolled: z.array(z.object({ turn_id: z.string(), rolls: z.array(RollShape) })),
 });
@@ -30,7 +31,7 @@ export interface Sitting {
   settings: Settings;
   promptBudget: number;
   /** What this sitting rolled before it was cut off, if it did. */
-  cast: Omit<Cast, "attempts"> | undefined;
+  cast: Omit<Cast, "subject"> | undefined;
   recall(audience: Audience): Promise<Pick<Material, "primer" | "story" | "latest" | "passages">>;
   /** One recorded Team Run. It rejects if the sitting is stopped. */
   run(
@@ -38,7 +39,7 @@ export interface Sitting {
     prompt: Prompt,
     onText?: (text: string) => void,
   ): Promise<{ outcome: Outcome; children: ChildRecord[] }>;
-  keep(cast: Omit<Cast, "attempts">): Promise<void>;
+  keep(cast: Omit<Cast, "subject">): Promise<void>;
   /** Shows the table a provisional sentence, or with no text takes back those shown. Absent if nothing may be shown yet. */
   show: ((text?: string) => void) | undefined;
   wait(ms: number): Promise<void>;

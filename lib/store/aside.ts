@@ -80,8 +80,17 @@ export function releaseRound(db: Queries, campaignId: string, { initiative }: Se
   );
 }
 
-const releasePaused = (db: Queries, campaignId: string) =>
-  rejoin(db, campaignId, eq(inbox.status, "PAUSED"), (found) => found);
+const isPaused = eq(inbox.status, "PAUSED");
+
+/** While any turn is still out of line from a pause, later ones must join it, or they would go first. */
+export const anyPaused = async (db: Queries, campaignId: string): Promise<boolean> =>
+  (await db.$count(inbox, and(of(campaignId), isAside, isPaused))) > 0;
+
+/** Waits for the line to empty, since they rejoin at its tail. */
+function releasePaused(db: Queries, campaignId: string) {
+  const lineIsEmpty = sql`NOT EXISTS (SELECT FROM inbox i WHERE i.campaign_id = ${campaignId} AND i.status = 'QUEUED')`;
+  return rejoin(db, campaignId, and(isPaused, lineIsEmpty), (found) => found);
+}
 
 /** Releases whatever has no more reason to wait: the pause is over, every seat present has spoken, or the round's time is up. */
 export async function releaseDue(db: Queries, campaignId: string): Promise<Rejoined> {
@@ -110,7 +119,7 @@ export async function campaignsGathering(db: Queries): Promise<string[]> {
   return rows.map(({ id }) => id);
 }
 
-/** Who paused is not recorded anywhere. Resuming puts the waiting turns back in the same transaction. */
+/** Who paused is not recorded anywhere. Resuming puts the waiting turns back, now or when the line has emptied. */
 export function setPaused(db: Queries, campaignId: string, paused: boolean): Promise<Rejoined> {
   return db.transaction(async (tx) => {
     const changed = await tx

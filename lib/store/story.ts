@@ -5,7 +5,15 @@ import { FIRST_FILES, STORY_SO_FAR } from "../campaign/files.ts";
 import { parseRow, type Row, type StoryKind } from "../campaign/rows.ts";
 import { neverPublic } from "../campaign/rules/leak.ts";
 import { State } from "../campaign/state.ts";
-import { digestOf, foundingText, LATEST_ROWS, OPENING_ROWS, probesIn, type Sample } from "../dm/memory/digest.ts";
+import {
+  digestOf,
+  foundingText,
+  LATEST_ROWS,
+  MARKER,
+  OPENING_ROWS,
+  probesIn,
+  type Sample,
+} from "../dm/memory/digest.ts";
 import { deleteBlob, writeBlob } from "./blobs.ts";
 import { getCampaign } from "./campaigns.ts";
 import { keyOf, type Queries } from "./database.ts";
@@ -37,13 +45,22 @@ async function storyBytes(db: Queries, campaignId: string): Promise<Buffer> {
 export const readStory = async (db: Queries, campaignId: string): Promise<string> =>
   (await storyBytes(db, campaignId)).toString();
 
+export const hasDigest = async (db: Queries, campaignId: string): Promise<boolean> =>
+  (await storyBytes(db, campaignId)).includes(MARKER);
+
 /** Finding that a phrase is public reads back through the log, and the answer never changes. */
 const knownPublic = new Set<string>();
 const MOST_KNOWN = 20_000;
 
 /** Undefined if it repeats a secret. */
 export async function storyForTable(db: Queries, campaignId: string): Promise<string | undefined> {
-  const text = await readStory(db, campaignId);
+  const bytes = await storyBytes(db, campaignId);
+  // Our own digest is of visible rows, and to withhold it for a player's guess would confirm the guess.
+  const isOurs = await db.$count(
+    storyBlob,
+    and(eq(storyBlob.campaignId, campaignId), eq(storyBlob.sha256, digestOfBytes(bytes))),
+  );
+  const unchecked = (isOurs ? foundingText(bytes) : bytes).toString();
   const state = new State((await getCampaign(db, campaignId)).tip);
   for (const row of await smallRows(db, campaignId)) state.add(row);
   if (knownPublic.size > MOST_KNOWN) knownPublic.clear();
@@ -51,7 +68,7 @@ export async function storyForTable(db: Queries, campaignId: string): Promise<st
     has: (key) => knownPublic.has(campaignId + key),
     add: (key) => knownPublic.add(campaignId + key),
   });
-  return (await neverPublic(state.secrets.find(text), state, history)).length > 0 ? undefined : text;
+  return (await neverPublic(state.secrets.find(unchecked), state, history)).length > 0 ? undefined : bytes.toString();
 }
 
 /** A fixed number of index lookups, however long the story is. */

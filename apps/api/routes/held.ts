@@ -88,7 +88,8 @@ export function heldRoutes(
   router.on(endpoints.draftTurn, async (call) => {
     const { campaignId, caller } = call;
     const held = await requireHeld(campaignId, call.param("turn_id"));
-    const fault = strategyFault(teams.catalog, (await getCampaign(queries, campaignId)).settings.strategy);
+    const { settings, paused } = await getCampaign(queries, campaignId);
+    const fault = paused ? "the scene is paused" : strategyFault(teams.catalog, settings.strategy);
     if (fault) throw new Refusal("invalid_request", `The team cannot draft: ${fault}.`);
     await playing.ensureSeed(campaignId);
     await desk.release(campaignId, held, { draft_wanted: true, draft: held.draft }, call.deadline());

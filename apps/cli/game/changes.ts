@@ -8,6 +8,8 @@ import { counted, plain } from "../text.ts";
 import type { Progress, Table } from "./table.ts";
 
 const LONGEST_CLOCK = 12;
+/** The oracle tells these when their time comes. */
+const SCENERY = ["description", "finds", "complications", "rumours"];
 
 export const words = (key: string): string => key.replaceAll("_", " ");
 
@@ -50,6 +52,7 @@ export const revelations = (receipt: Receipt | undefined): string[] =>
 
 function worldChange(op: WorldOp, table: Table): string | undefined {
   const whose = (record: string) => (record === table.character ? "" : `${table.nameOf(record)}: `);
+  if ("attribute" in op && SCENERY.includes(op.attribute ?? "")) return undefined;
   switch (op.op) {
     case "create":
       return `New: ${op.name}`;
@@ -67,6 +70,7 @@ function worldChange(op: WorldOp, table: Table): string | undefined {
     case "adjust":
       return `${whose(op.record)}${signed(op.by)} ${words(slotOf(op).name)}`;
     case "clear":
+      if (op.attribute === "location") return `${table.nameOf(op.record)} has gone`;
       return `${whose(op.record)}${op.condition ? "no longer" : "no"} ${words(slotOf(op).name)}`;
     case "set": {
       const name = words(slotOf(op).name);

@@ -28,7 +28,7 @@ async function roll(table: Table, rest: string, turns: Turns): Promise<string[] 
 }
 
 const COMMANDS: Record<string, SlashCommand> = {
-  look: { does: "where you are, and how things stand", run: views.look },
+  look: { does: "the place, the time and the phase", run: views.look },
   sheet: { takes: "[name]", does: "your sheet, or another's", run: (table, rest) => views.sheet(table, "sheet", rest) },
   inventory: { takes: "[name]", does: "what you carry", run: (table, rest) => views.sheet(table, "inventory", rest) },
   ledger: { does: "money, and where it went", run: views.ledger },

@@ -76,9 +76,14 @@ export function checkOverdraft(turnCase: Case, draft: Draft, movements: Movement
     // A GM may open an account in the red: a loan, say. An adjudicator's starts at zero.
     const exists = hidden.length > 0 || state.get("balance", account) || pays || turn.ruled_by;
     if (!exists || owed === "any" || after.plus(owed).gte(0)) continue;
+    const units = state.get("balance", account)?.body.units.map((held) => held.unit) ?? [];
+    const mend =
+      units.length === 0 || units.includes(unit)
+        ? 'Spend less, or mark the entry "debt": true.'
+        : `It is kept in ${units.map((held) => quote(held)).join(", ")}: check the unit.`;
     throw new Refusal(
       "overdraft",
-      `The account ${quote(account)} holds ${decimalText(before)} ${quote(unit)}, and this turn takes ${decimalText(net.neg())}. Spend less, or mark the entry "debt": true.`,
+      `The account ${quote(account)} holds ${decimalText(before)} ${quote(unit)}, and this turn takes ${decimalText(net.neg())}. ${mend}`,
     );
   }
 }

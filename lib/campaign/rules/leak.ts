@@ -57,10 +57,11 @@ function visibleTexts(
   const texts = fields.map(([where, value]): [string, string[]] => [where, textsIn(value)]);
   // All that a player can put in a delta is a roll and its label, and those are the player's words too.
   if (turn.entered_by === "player" && !turn.adjudicated) return texts;
-  return [
-    ...texts,
-    ...Object.keys(shown).map((key): [string, string[]] => [key, writtenIn({ [key]: shown[key] ?? null })]),
-  ];
+  // The server lists a ruling's sources, by names that are public already. Hiding one would confirm a guess in a turn_id.
+  const written = Object.keys(shown).filter(
+    (key) => !(key === "source_references" && turn.adjudicated && turn.ruled_by),
+  );
+  return [...texts, ...written.map((key): [string, string[]] => [key, writtenIn({ [key]: shown[key] ?? null })])];
 }
 
 export async function checkLeaks(
@@ -94,7 +95,11 @@ export async function checkLeaks(
       .flatMap(find)
       .map(({ phrase }) => phrase),
   ]);
-  matches = matches.filter((match) => !released.has(match.phrase));
+  // A narrator is told only what the table has heard, so to refuse its echo would confirm an earlier guess.
+  const echoes = new Set(find(turn.narrator_heard ?? "").map(({ phrase }) => phrase));
+  matches = matches.filter(
+    ({ phrase, where }) => !released.has(phrase) && !(where === "narration" && echoes.has(phrase)),
+  );
   if (matches.some(({ how }) => how === "a whole value")) {
     const isVocabulary = vocabularyOf(draft);
     matches = matches.filter((match) => !isVocabulary(match));

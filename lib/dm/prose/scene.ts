@@ -3,6 +3,8 @@ export type Scene = {
   /** The players' characters, with the attributes and item counts that their records hold after the turn. */
   characters: { name: string; numbers: Record<string, number> }[];
   declarations: string[];
+  /** The ruling's own words, which may name a price that nobody has paid. */
+  accounts?: string[];
   /** Each of `faces` is a die's sides, then what it showed. */
   rolls: { total: number; faces: [number, number][]; difficulty?: number }[];
   /** Every amount that the ruling and the visible state hold. */

@@ -14,6 +14,7 @@ const HAS =
 const GETS =
   /\b(?:gains?|gets?|receives?|finds?|takes?|loses?|spends?|buys?|pockets?|uses?|(?:gives?|hands?|sells?) \S+) $/i;
 const ONLY_TALK = /\b(?:offers?|asks?|demands?|bids?|promises?|claims?|names?|proposes?|request)\b/i;
+const PRICE = /\b(?:costs?|prices?|charges?|offers?|asks?|demands?|wants?)\b/i;
 
 /** One spelling for a record's key and the prose's word for it. */
 function unitKey(unit: string): string {
@@ -47,9 +48,10 @@ export function sumChecker(scene: Scene): (sentence: string, spoken: (at: number
 
   const held = new Set([...scene.numbers, ...scene.rolls.map(({ total }) => total)].map(Math.abs));
   for (const { numbers } of scene.characters) for (const value of Object.values(numbers)) held.add(Math.abs(value));
-  const declared = new Set(
-    scene.declarations.flatMap((text) => text.match(new RegExp(NUMERAL, "gi")) ?? []).map(numberOf),
-  );
+  const figuresIn = (texts: string[]) =>
+    new Set(texts.flatMap((text) => text.match(new RegExp(NUMERAL, "gi")) ?? []).map(numberOf));
+  const declared = figuresIn(scene.declarations);
+  const prices = figuresIn((scene.accounts ?? []).filter((text) => PRICE.test(text)));
 
   const recorded = (who: string, word: string) =>
     scene.characters
@@ -82,7 +84,9 @@ export function sumChecker(scene: Scene): (sentence: string, spoken: (at: number
         const isSum = ALWAYS_A_SUM.test(unit) || possessed !== null || (aboutPlayer && GETS.test(before));
         // A player's own figure may be talked about, but saying it does not make it change hands.
         const echoed = declared.has(value) && (spoken(index) || (onlyTalk && !GETS.test(before)));
-        if (isSum && !held.has(value) && !echoed) {
+        const quoted =
+          prices.has(value) && (spoken(index) || (PRICE.test(sentence) && !aboutPlayer)) && !GETS.test(before);
+        if (isSum && !held.has(value) && !echoed && !quoted) {
           faults.push(`${cite(words)} is a sum that the ruling does not hold. Use the ruling's figure, or give none.`);
         }
       }
