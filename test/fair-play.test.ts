@@ -248,7 +248,7 @@ describe("a package that another engine has played on", () => {
   test("still cannot change our rows, nor after our next turn the rows that it left", async () => {
     const opened = await playedElsewhere();
     const table = await importTable(server, await opened.zip());
-    opened.run("UPDATE turnkeeper_row SET body_json = replace(body_json, '37', '100')");
+    opened.run("UPDATE turnkeeper_row SET body_json = replace(body_json, '37', '100') WHERE body_json LIKE '%\"hp\"%'");
     expect((await opened.validate()).errors).toEqual([expect.stringMatching(/ila\/attribute\/hp/)]);
 
     await table.commit("1");

@@ -58,7 +58,7 @@ const TURN_STRATEGIES = {
   },
   "careful-ruling": {
     description: "Three referees rule apart, and a fourth makes one ruling of theirs.",
-    team: "bench",
+    team: "careful-referees",
     stages: [
       {
         ...rule,
@@ -84,7 +84,7 @@ const TURN_STRATEGIES = {
   },
   "careful-telling": {
     description: "One narrator, and a review before the table sees a word.",
-    team: "desk",
+    team: "careful-narrators",
     stages: [
       tell,
       {
@@ -129,11 +129,11 @@ export const DEFAULT_LAYER = {
   teams: {
     referee: { description: "One referee.", members: { referee: { profile: "referee" } } },
     narrator: { description: "One narrator.", members: { narrator: { profile: "narrator" } } },
-    bench: {
+    "careful-referees": {
       description: "A panel of referees and its chair.",
       members: { panel: { profile: "referee", minParticipants: 2, maxParticipants: 3 }, chair: { profile: "referee" } },
     },
-    desk: {
+    "careful-narrators": {
       description: "A narrator and a reviewer.",
       members: { narrator: { profile: "narrator" }, reviewer: { profile: "reviewer" } },
     },
