@@ -9,6 +9,8 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vites
 import { wrap } from "../apps/cli/game/wrap.ts";
 import { Client } from "../lib/client/client.ts";
 import { STARTER } from "../lib/dm/starter/starter.ts";
+import { scriptModel } from "./support/model.ts";
+import { startProvider } from "./support/provider.ts";
 import { CLI, eventually, OPERATOR, startServer } from "./support/server.ts";
 
 const home = mkdtempSync(join(tmpdir(), "turnkeeper-game-"));
@@ -25,8 +27,8 @@ afterAll(async () => {
 
 const flat = (text: string) => text.replace(/\s+/g, " ").trim();
 
-function launch(args: string[], token = OPERATOR) {
-  const env = { ...process.env, TURNKEEPER_URL: server.url, TURNKEEPER_TOKEN: token };
+function launch(args: string[], token = OPERATOR, url = server.url) {
+  const env = { ...process.env, TURNKEEPER_URL: url, TURNKEEPER_TOKEN: token };
   const child = spawn(process.execPath, [CLI, ...args], { cwd: home, env });
   const exited = once(child, "close");
   let output = "";
@@ -179,6 +181,39 @@ describe.concurrent("play", () => {
     await game.sees("The scene resumes.");
     await game.end();
   });
+});
+
+it("with a model, play shows streamed narration once, and the GM can approve a draft and call a round", async () => {
+  const provider = await startProvider();
+  const modelled = await startServer(provider.env());
+  onTestFinished(async () => void (await Promise.all([modelled.stop(), provider.stop()])));
+  scriptModel(provider, { narrator: [{ text: "Rain sweeps the steps. A gull complains.", chunkMs: 20 }] });
+  const folder = join(home, "modelled");
+  const game = launch(["play", "--data-dir", folder], OPERATOR, modelled.url);
+  game.type("1");
+  game.type("I listen.");
+  await game.sees("Rain sweeps the steps. A gull complains.");
+  const [{ campaign }] = JSON.parse(readFileSync(join(folder, "games.json"), "utf8"));
+  const verb = async (...args: string[]) =>
+    JSON.parse(await launch([...args, "--campaign", campaign], OPERATOR, modelled.url).end());
+
+  await verb("settings", "--adjudicator", "gm");
+  scriptModel(provider, { narrator: ["The skiff rocks."] });
+  game.type("I step aboard.");
+  await game.sees("Held for the GM");
+  const [{ turn_id }] = (await verb("queue")).turns;
+  await verb("held", "draft", turn_id);
+  await verb("held", "approve", turn_id);
+  await game.sees("The skiff rocks.");
+
+  await modelled.post(`/v1/campaigns/${campaign}/tokens`, { role: "player", character: "pell" });
+  await verb("settings", "--adjudicator", "team", "--rounds", "on");
+  scriptModel(provider, { narrator: ["The oars bite."] });
+  game.type("I row.");
+  await game.sees("Your turn is in this round");
+  expect((await verb("round")).turn_ids).toHaveLength(1);
+  await game.sees("The oars bite.");
+  expect((await game.end()).match(/A gull complains/g)).toHaveLength(1);
 });
 
 it("events resume from where a dropped stream stopped, even before its first event", async () => {

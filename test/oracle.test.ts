@@ -113,7 +113,9 @@ describe.concurrent("the starter adventure", () => {
   });
 
   test("chance does not answer for the plot, and a question to someone present is a check", async () => {
-    const { say } = await sit(STARTER.genesis, "pell");
+    const { say, player } = await sit(STARTER.genesis, "pell");
+    const { answer } = (await player.post("/ask", { question: "What does Wren know?" })).body;
+    expect([answer.includes("apprentice"), answer.includes("on Sunday")]).toEqual([true, false]);
     expect((await say("Is Oda alive?")).rolls).toEqual([]);
     expect((await say("What happened here?")).rolls[0].label).toBe("charm");
   });

@@ -4,12 +4,13 @@ import { field, isObject, type Json, type JsonNumber, toNumber } from "../../../
 import type { Receipt, Roll } from "../../../lib/campaign/receipt.ts";
 import type { Opened } from "../../../lib/campaign/rows.ts";
 import { slotOf, type WorldOp } from "../../../lib/campaign/world/ops.ts";
+import { STAGE_DIRECTIONS } from "../../../lib/dm/oracle/stage.ts";
 import { counted, plain } from "../text.ts";
 import type { Progress, Table } from "./table.ts";
 
 const LONGEST_CLOCK = 12;
 /** The oracle tells these when their time comes. */
-const SCENERY = ["description", "finds", "complications", "rumours"];
+const SCENERY = ["description", ...STAGE_DIRECTIONS];
 
 export const words = (key: string): string => key.replaceAll("_", " ");
 

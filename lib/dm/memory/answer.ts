@@ -2,6 +2,7 @@
 import { canonical, field, type Json } from "../../campaign/json.ts";
 import type { Row } from "../../campaign/rows.ts";
 import { wordsOf, writtenIn } from "../../campaign/words.ts";
+import { STAGE_DIRECTIONS } from "../oracle/stage.ts";
 import type { Passage } from "./passages.ts";
 import { clip, PASSAGE_CHARS } from "./split.ts";
 
@@ -32,7 +33,7 @@ function describe(row: Row, nameOf: (id: string) => string): [text: string, abou
     }
     case "value": {
       const { record, section, name, value, bounds, provenance } = row.body;
-      if (section === "knowledge") return undefined;
+      if (section === "knowledge" || (section === "attribute" && STAGE_DIRECTIONS.includes(name))) return undefined;
       const unset = bounds ? `between ${shown(bounds.min)} and ${shown(bounds.max)}` : provenance;
       const text = `${nameOf(record)}, ${name}: ${value === undefined ? unset : shown(value)}`;
       return [text, `${text} ${record} ${section === "item" ? "item inventory carry" : section}`];

@@ -7,6 +7,9 @@ import { APPROACHES, type Approach } from "./intent.ts";
 
 export type Thing = RowOf<"record">;
 
+/** Attributes that direct the oracle. They are no secret, but to recite them would spoil a game. */
+export const STAGE_DIRECTIONS = ["finds", "complications", "rumours", "mystery"];
+
 const SMALL_WORDS = new Set(["the", "and", "of", "a", "an", "old"]);
 /** From here up, an attribute is a d20 game's score, in which 10 is average. */
 const LEAST_SCORE = 6;

@@ -111,9 +111,8 @@ const SECRETS = [
   ),
   secret(
     "confession",
-    "It all comes out of Hobb in a whisper. He cut the tongue from the bell, and Reeve Sallow tore up his debts for it. Oda guessed. She marched off to the Salt Works at noon to have it out with the reeve, and has not come back.",
+    "It all comes out of Hobb in a whisper. He cut the tongue from the bell, and Reeve Sallow tore up his debts for it. Oda guessed. At noon she marched off to the Salt Works, alone, to have it out with the reeve.",
     { at: "inn" },
-    STEP,
   ),
   secret(
     "keeper",
@@ -202,7 +201,7 @@ const genesis: JsonObject = {
   ],
   project_updates: [
     clock("tide", "COUNTDOWN_DEADLINE", "The spring tide", { filled: 0, segments: 8 }),
-    clock("bell", "STAGED_PROJECT", "Ring the bell", { done: 0, of: 4 }),
+    clock("bell", "STAGED_PROJECT", "Ring the bell", { done: 0, of: 3 }),
   ],
   seal: SECRETS,
   recap_append:
