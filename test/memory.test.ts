@@ -250,3 +250,11 @@ test("a promise from turn 3 is found after thousands of turns in much the same w
   }
   await other.close();
 });
+
+test("of two books sent at once whose names differ only in case, one is kept", async () => {
+  const table = await newTable(server);
+  const sent = await Promise.all(
+    ["atlas.md", "Atlas.md"].map((name) => server.call("PUT", `${table.path}/books/${name}`, "West.")),
+  );
+  expect(sent.map(({ body }) => body.code ?? body.status).sort()).toEqual(["COMMITTED", "invalid_request"]);
+});

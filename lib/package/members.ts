@@ -168,11 +168,10 @@ function checkClashes(placed: Placed<Listed>[], root: string): void {
 }
 
 /** Why a new book could not travel in a package under this name, if it could not. */
-export function checkBookName(name: string, others: string[]): string | undefined {
+export function checkBookName(name: string): string | undefined {
   if (!/^[^\p{Cc}/\\:*?"<>|]{1,200}$/u.test(name))
     return 'it must be 1 to 200 characters, with none of / \\ : * ? " < > |';
   if (name.startsWith(".") || name === MANIFEST || isJunk(name))
     return "a package gives that name a meaning of its own";
-  const clash = others.some((other) => other.toLowerCase().split("/")[0] === name.toLowerCase());
-  return clash ? "another book or folder has that name, or differs from it only in case" : undefined;
+  return undefined;
 }

@@ -52,7 +52,7 @@ export function bookRoutes(router: Router, { db: { queries }, limits }: Services
   router.on(endpoints.putBook, async (call) => {
     const book = call.param("book");
     const names = (await booksFor(call)).map(({ name }) => name);
-    const fault = names.includes(book) ? undefined : checkBookName(book, names);
+    const fault = names.includes(book) ? undefined : checkBookName(book);
     if (fault) throw new Refusal("invalid_request", `A book cannot be named ${quote(book)}: ${fault}.`);
     return write(call, BOOKS + book, "/book");
   });

@@ -4,6 +4,7 @@ import type { Opened } from "../rows.ts";
 import { readingOf } from "../time.ts";
 import { slotsOf } from "../world/ops.ts";
 import { checkHoldings, checkOverdraft, checkResources, movementsOf } from "./arithmetic.ts";
+import { checkBookClashes } from "./books.ts";
 import { type Case, opsOf } from "./case.ts";
 import { checkChronology } from "./chronology.ts";
 import { checkEstablishment, checkRollsAreGrounded } from "./establishment.ts";
@@ -19,6 +20,7 @@ export async function checkAsked(turnCase: Case): Promise<string[]> {
   const checks = ["delta_shape", "player_sovereignty"];
   for (const op of opsOf(turnCase)) for (const { name } of slotsOf(op)) checkName(name);
   checkAnswers(turnCase);
+  checkBookClashes(turnCase);
   if (turn.ruled_by || quotesAnyone(turnCase)) {
     await checkConsent(turnCase);
     checks.push("player_consent");
