@@ -8,16 +8,22 @@ import { APPROACHES, type Approach } from "./intent.ts";
 export type Thing = RowOf<"record">;
 
 /** Attributes that direct the oracle. They are no secret, but to recite them would spoil a game. */
-export const STAGE_DIRECTIONS = ["finds", "complications", "rumours", "mystery"];
+export const STAGE_DIRECTIONS = ["finds", "complications", "rumours", "mystery", "leads"];
 
 const SMALL_WORDS = new Set(["the", "and", "of", "a", "an", "old"]);
 /** From here up, an attribute is a d20 game's score, in which 10 is average. */
 const LEAST_SCORE = 6;
+/** On a sheet that has such scores, they run down to this. */
+const WORST_SCORE = 3;
+const RATED = new Set(Object.values(APPROACHES).flatMap(({ attributes }) => attributes));
 
 export class Stage {
   readonly status: Body<"status"> | undefined;
   readonly #things: Thing[];
-  readonly #said: string[];
+  #party: Thing[] | undefined;
+  readonly #said: string;
+  /** Where each word was last said, so that no look-up reads a long declaration again. */
+  readonly #lastSaid: Map<string, number>;
 
   constructor(
     private readonly state: State,
@@ -25,7 +31,9 @@ export class Stage {
   ) {
     this.status = state.get("status", STATUS_ID)?.body;
     this.#things = [...state.all("record")].filter(({ sealed }) => !sealed).sort((a, b) => a.position - b.position);
-    this.#said = wordsOf(declaration);
+    const words = wordsOf(declaration);
+    this.#said = ` ${words.join(" ")} `;
+    this.#lastSaid = new Map(words.map((word, index) => [word, index]));
   }
 
   all(type: Thing["body"]["type"]): Thing[] {
@@ -45,14 +53,34 @@ export class Stage {
   named(things: Thing[]): Thing | undefined {
     const ranked = things.flatMap((thing) => {
       const words = [...new Set(wordsOf(`${thing.id} ${thing.body.name}`))].filter((word) => !SMALL_WORDS.has(word));
-      const at = words.map((word) => this.#said.lastIndexOf(word)).filter((index) => index >= 0);
+      const at = words.flatMap((word) => this.#lastSaid.get(word) ?? []);
       return at.length > 0 ? [{ thing, shared: at.length, last: Math.max(...at) }] : [];
     });
     return ranked.sort((a, b) => b.shared - a.shared || b.last - a.last)[0]?.thing;
   }
 
-  says(words: string): boolean {
-    return ` ${this.#said.join(" ")} `.includes(` ${wordsOf(words).join(" ")} `);
+  says(phrase: string): boolean {
+    const words = wordsOf(phrase);
+    if (words.length === 0 || !words.every((word) => this.#lastSaid.has(word))) return false;
+    return words.length === 1 || this.#said.includes(` ${words.join(" ")} `);
+  }
+
+  nameOf(id: string | null | undefined): string | undefined {
+    const record = id ? this.state.get("record", id) : undefined;
+    return record?.sealed ? undefined : record?.body.name;
+  }
+
+  /** By anyone in the party, so that it does not matter who picked it up. */
+  isCarried(item: string): boolean {
+    this.#party ??= this.all("character");
+    return this.#party.some(({ id }) => {
+      const count = this.#value(id, "item", item);
+      return isNumber(count) && toNumber(count) > 0;
+    });
+  }
+
+  attribute(record: string, name: string): Json | undefined {
+    return this.#value(record, "attribute", name);
   }
 
   text(record: string, name: string): string | undefined {
@@ -85,7 +113,10 @@ export class Stage {
     const rating =
       values.find(({ section, name }) => section === "attribute" && attributes.includes(name.toLowerCase()))?.value ??
       0;
-    const bonus = Math.floor(rating >= LEAST_SCORE ? (rating - 10) / 2 : rating);
+    const hasScores = values.some(
+      ({ section, name, value }) => section === "attribute" && RATED.has(name.toLowerCase()) && value >= LEAST_SCORE,
+    );
+    const bonus = Math.floor(hasScores && rating >= WORST_SCORE ? (rating - 10) / 2 : rating);
     const equipped = values.some(({ section, name, value }) => section === "item" && value > 0 && this.says(name));
     const spent = (this.number(character, "hp") ?? 1) <= 0;
     return Math.min(3, Math.max(-3, bonus)) + Number(equipped) - Number(spent);
