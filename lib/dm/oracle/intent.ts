@@ -25,7 +25,7 @@ export const APPROACHES = {
   },
   charm: {
     verbs: list(
-      "ask talk speak say tell persuade convince question lie bargain threaten plead greet confront comfort chat show accuse interrogate call shout hello hi",
+      "ask talk speak say tell persuade convince question lie bargain threaten plead greet confront comfort chat show give accuse interrogate call shout hello hi",
     ),
     attributes: list("charm charisma cha presence"),
   },

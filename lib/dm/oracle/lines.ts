@@ -98,6 +98,9 @@ export const LATE = [
   "Only after a long false start does it come.",
 ];
 
+/** For a turn whose every other line would have touched a secret. */
+export const SILENCES = ["The moment passes.", "Nothing more comes of it."];
+
 export const HURTS = ["It leaves a bruise.", "It costs some skin.", "That will ache tomorrow."];
 export const RISKLESS = ["Nothing stands in the way of that.", "That needs no dice.", "It is easily done."];
 export const RESTS = [

@@ -66,7 +66,7 @@ class Reading {
   give() {
     if (this.#stage.status?.phase === ENDED) this.#voice.tell("This story has reached its end.");
     else this.#play(intentOf(this.asking.declaration));
-    if (!this.#voice.narration) this.#voice.tell("The moment passes.");
+    if (!this.#voice.narration) this.#voice.tell(this.#voice.draw(LINES.SILENCES) || "…");
 
     const time = timeAfter(this.#stage.status?.campaign_time ?? null, this.#minutes);
     if (time && canWriteBack(time) && this.#discretion.allows({ campaign_time: time }))
@@ -178,7 +178,7 @@ class Reading {
   #yield(approach: Approach, listener: Thing | undefined): string {
     const voice = this.#voice;
     if (approach === "charm") return voice.draw(this.#stage.table(listener, "rumours"));
-    return approach === "wits" ? voice.draw(this.#stage.table(this.#place, "finds")) || voice.draw(LINES.FINDS) : "";
+    return voice.draw(this.#stage.table(this.#place, "finds")) || (approach === "wits" ? voice.draw(LINES.FINDS) : "");
   }
 
   #complication(): string {
@@ -241,12 +241,14 @@ class Reading {
     const here = leads.filter(({ at }) => isHere(at)).map(({ text }) => text);
     const elsewhere = leads.flatMap(({ at }) => {
       const name = isHere(at) ? undefined : this.#stage.nameOf(at);
-      return name ? [`go to ${name}`] : [];
+      return name && this.#discretion.allows(name) ? [name] : [];
     });
-    const open = [...new Set([...here, ...elsewhere])].filter((lead) => this.#discretion.allows(lead));
+    const places = [...new Set(elsewhere)].slice(0, MOST.leads);
+    const open = [...new Set(here)].filter((lead) => this.#discretion.allows(lead)).slice(0, MOST.leads);
+    if (places.length > 0) open.push(`go to ${CHOICES.format(places)}`);
     const arrived = this.#patch.location !== undefined;
     this.#voice.tell(
-      open.length > 0 ? `You could ${CHOICES.format(open.slice(0, MOST.leads))}.` : "",
+      open.length > 0 ? `You could ${CHOICES.format(open)}.` : "",
       inFull || (arrived && open.length === 0) ? this.#ways() : "",
     );
   }
@@ -294,7 +296,8 @@ class Reading {
   #disclose({ text, advances, gives = [], world = [] }: Secret): void {
     this.#voice.tell(text);
     this.#voice.note(text);
-    this.#clocks.tick(advances);
+    const clock = this.#clocks.tick(advances);
+    if (clock?.isThreat && !clock.project.sealed) this.#voice.follow(this.#reading(clock));
     const record = this.asking.character ?? this.#stage.all("character")[0]?.id;
     for (const item of gives) this.#changes.make({ op: "adjust", record, item, by: 1 });
     for (const op of world) this.#changes.make(op);

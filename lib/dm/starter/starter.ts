@@ -1,5 +1,6 @@
 /** The adventure that `turnkeeper play` begins with. Its secrets say when they come out, so the oracle can run it. */
-import type { Json, JsonObject } from "../../campaign/json.ts";
+import type { JsonObject } from "../../campaign/json.ts";
+import { lead, SECRETS } from "./secrets.ts";
 
 const CHARACTERS = [
   {
@@ -39,35 +40,71 @@ const PLACES = [
     "the Quay",
     "Black water slaps at the Quay, a hand higher than the almanac allows. The bell-keeper's skiff knocks against the steps, with something bundled under its seat.",
     ["The skiff has told all it can. The rest of the story is in the village."],
-    ["A wave comes over the steps, cold to the knee.", "A mooring parts, and a boat spins off into the dark."],
+    [
+      "A wave comes over the steps, cold to the knee.",
+      "A mooring parts, and a boat spins off into the dark.",
+      "The harbour lamp gutters and dies.",
+      "Lobster pots go sailing up the street.",
+    ],
   ),
   place(
     "inn",
     "the Heron Inn",
-    "Half the village is crammed into the Heron Inn with its bedding. Nobody is drinking, and nobody is talking about the bell.",
-    ["The slate behind the bar shows a year of debts, all wiped off yesterday."],
-    ["The room goes quiet, and every face turns.", "A child wakes and asks why the floor is wet."],
+    "Half the village is crammed into the Heron Inn with its bedding. Nobody is drinking, and nobody is talking about the bell. A chalked slate hangs behind the bar.",
+    ["Wet boots, full mugs and frightened people. The room has nothing more to tell."],
+    [
+      "The room goes quiet, and every face turns.",
+      "A child wakes and asks why the floor is wet.",
+      "Barrels begin to knock together in the cellar.",
+      "A man in a good hat slips out by the back.",
+    ],
   ),
   place(
     "saltworks",
     "the Salt Works",
     "The pans of the Salt Works lie white under the moon. A loaded wagon stands ready for the high road. Behind it is a brine shed with a new padlock.",
-    ["The wagon holds furniture, packed days ago. Somebody knew the water was coming."],
-    ["The yard dog wakes and throws itself against its chain.", "The crust of a pan breaks, loud as crockery."],
+    ["Somebody here knew the water was coming. The wagon and the shed are both worth a closer look."],
+    [
+      "The yard dog wakes and throws itself against its chain.",
+      "The crust of a pan breaks, loud as crockery.",
+      "The wagon horse screams at the smell of the sea.",
+      "A gust flings salt across the yard, fine as needles.",
+      "One after another, the lower pans go under.",
+    ],
   ),
   place(
     "chapel",
     "the Chapel",
     "Candles gutter in the Chapel. A painted saint holds back a painted sea, above a stone font with an oak lid.",
     ["There is salt on the flagstones, in the shape of a good boot. Whose, somebody in the village must know."],
-    ["The wind takes the door, and half the candles with it.", "Seawater wells up between the graves outside."],
+    [
+      "The wind takes the door, and half the candles with it.",
+      "Seawater wells up between the graves outside.",
+      "A slate comes through the roof and bursts in the aisle.",
+      "The crypt has begun to gurgle.",
+    ],
+  ),
+  place(
+    "forge",
+    "the Forge",
+    "The Forge is the lowest roof in the village, and an inch of sea is already sliding over its floor. The fire is still in.",
+    ["Every tool hangs on its own nail. The nail for the big file is empty."],
+    [
+      "Water finds the hearth, and the room fills with steam.",
+      "A rack of horseshoes comes down like a peal of bad bells.",
+      "The door floats off its sill.",
+    ],
   ),
   place(
     "belfry",
     "the Belfry",
     "The Belfry stands at the end of the sea wall, shaking with each wave. At the top of its ladder hangs the great green bell, with an empty hook where its tongue should be.",
-    ["The hook is bright with file marks. The tongue was taken, and the bell is dumb until it is found."],
-    ["A rung snaps and drops into the surf.", "Spray bursts through the louvres and blinds the loft."],
+    ["The hook is still empty, and the bell is dumb until its tongue hangs there."],
+    [
+      "A rung snaps and drops into the surf.",
+      "Spray bursts through the louvres and blinds the loft.",
+      "The whole tower leans, and slowly rights itself.",
+    ],
   ),
 ];
 
@@ -90,91 +127,43 @@ const PEOPLE = [
   person("sallow", "Reeve Sallow", "saltworks", "Reeve Sallow is checking the wagon's ropes, dressed for a journey.", [
     "“Bells do not move oceans,” says the reeve, with a glance toward the Chapel.",
   ]),
+  person(
+    "brannoch",
+    "Brannoch the smith",
+    "forge",
+    "Brannoch the smith is lifting his tools to the rafters, one by one.",
+    [
+      "“Hobb borrowed my big file,” says Brannoch. “What does an innkeeper want with that? Find Oda, and I'll make whatever she needs.”",
+    ],
+  ),
   person("anwen", "Sister Anwen", "chapel", "Sister Anwen is carrying the parish books up to the gallery.", [
     "“Our reeve came to pray yesterday,” says Sister Anwen. “He never has before. Hobb waited outside.”",
   ]),
 ];
 
-const secret = (sealed_id: string, text: string, when: JsonObject, more: JsonObject = {}) => ({
-  sealed_id,
-  scope: "starter",
-  payload: { text, when, ...more },
-});
-const STEP = { advances: "bell" };
-const set = (record: string, attribute: string, value: Json) => ({ op: "set", record, attribute, value });
-
-const SECRETS = [
-  secret(
-    "skiff",
-    "The bundle in the skiff is Oda's oilskin. In its pocket is a blacksmith's file, wrapped in a bar towel from the Heron Inn, and a note in her hand: “Ask Hobb what he was paid.”",
-    { at: "quay" },
-  ),
-  secret(
-    "confession",
-    "It all comes out of Hobb in a whisper. He cut the tongue from the bell, and Reeve Sallow tore up his debts for it. Oda guessed. At noon she marched off to the Salt Works, alone, to have it out with the reeve.",
-    { at: "inn" },
-  ),
-  secret(
-    "keeper",
-    "A fist thumps inside the brine shed, and soon the door is open. Oda climbs out, hoarse and furious, as the reeve bolts for the hill. “Drowned land sells cheap, and he means to buy,” she says. “He boasted of it. He sank my bell's tongue in the Chapel font!”",
-    { at: "saltworks" },
-    {
-      ...STEP,
-      world: [
-        { op: "clear", record: "sallow", attribute: "location" },
-        set("oda", "location", "saltworks"),
-        set("oda", "rumours", ["“Font first, then bell,” says Oda. “Talk afterwards.”"]),
-        set("saltworks", "description", "The shed door hangs open, and wheel ruts lead away uphill."),
-        set("saltworks", "finds", ["Nothing is left here but salt."]),
-      ],
-    },
-  ),
-  secret(
-    "tongue",
-    "Under the font's lid, in a foot of holy water, lies an arm's length of green bronze. It hums when the waves strike the wall. Sister Anwen wraps it in an altar cloth and holds it out. “The Belfry,” she says. “Hang it, and ring.”",
-    { at: "chapel", after: ["keeper"] },
-    { ...STEP, world: [set("chapel", "finds", ["Only water remains in the basin. The bell is waiting."])] },
-  ),
-  secret(
-    "dawn",
-    "The tongue drops onto its hook, and the bell speaks. The note goes out over the water like a hand laid on a dog's neck. The great wave stands, thinks better of it, and lies down. By dawn the streets of Merrow End are steaming dry, the reeve has been found bogged to the axles on the high road, and Oda is telling everyone that the ringing was a little flat.",
-    { at: "belfry", after: ["tongue"] },
-    { ...STEP, ending: true },
-  ),
-  secret(
-    "gulls",
-    "All at once the gulls leave, heading inland. Water is running up the gutters of Fore Street the wrong way.",
-    { clock: "tide", filled: 3 },
-  ),
-  secret(
-    "wall",
-    "Far out, the horizon has grown a ridge. A crack runs down the sea wall with a sound like a cannon. There is very little time.",
-    { clock: "tide", filled: 6 },
-  ),
-  secret(
-    "flood",
-    "The sea steps over the wall almost gently. Wren's shouting gets everyone up the hill in time, and from there they watch the lamps of Merrow End go out one by one. Next spring a man in a good coat buys the whole bay for a song. On still nights, they say, something down there is still trying to ring.",
-    { clock: "tide" },
-    { ending: true },
-  ),
-];
+const FIRST_LEADS = [lead("skiff", "quay", "search the skiff"), lead("apprentice", "quay", "talk to Wren")];
 
 const OPENING = `For three hundred years the village of Merrow End has rung its bell at every spring tide, and for three hundred years the sea has stopped at the wall.
 
 Tonight is the highest tide of the year. The bell has not rung, and Oda, who keeps it, is missing.
 
-You are on the Quay, where her skiff knocks against the steps with something bundled under its seat. Her apprentice, Wren, is watching you. Behind you lie the Heron Inn, the Chapel and the Salt Works, and out along the wall, the Belfry.
+You are on the Quay, where her skiff knocks against the steps with something bundled under its seat. Her apprentice, Wren, is watching you. Behind you lie the Heron Inn, the Chapel, the Forge and the Salt Works, and out along the wall, the Belfry.
 
-Try “I search the skiff”, “I go to the inn” or “I look around”.`;
+Try “I search the skiff”, “I talk to Wren” or “I look around”.`;
 
 const PRIMER = `# Running this adventure
 
 A short mystery against a rising tide. Keep it brisk, salty and humane; nobody need die.
 
+The truth: Reeve Sallow means to let the village flood and buy it cheap. He had Hobb cut out the bell's tongue, hid it in the font, and locked Oda in the brine shed when she faced him. To save the village, free Oda, fetch the tongue, hang it and ring. A pin from Brannoch saves the bell too, and the deeds, shown to Sister Anwen, convict the reeve.
+
+Wren is fierce and frightened. Hobb is ashamed and wants to be asked. Sallow is smooth, and runs before he fights. Anwen is dry, Brannoch slow and exact, and Oda is never satisfied.
+
 - Checks are 2d6 plus an attribute: 10 succeeds, and 7 is mixed. Fitting gear adds 1.
-- Each secret's \`when\` says where it can be learned and what must come first. Reveal it on any fair attempt there that does not fail, make its \`world\` changes, and add one to the clock that it \`advances\`.
-- A failure, or a long delay, fills one segment of the \`tide\` clock. Reveal the secrets that wait on it.
-- When a secret marked \`ending\` comes out, set the phase to Ended.
+- Each secret's \`when\` says where or from whom it can be learned, and what must come first. Reveal it on any fair attempt that does not fail, or even one that does if its \`outcome\` is "any". Hand over what it \`gives\`, make its \`world\` changes, and add one to the clock that it \`advances\`.
+- End each turn on something to do. A revealed secret's \`leads\` say what.
+- A failure, or a long delay, fills one segment of the \`tide\` clock. Any check short of success fills one of the hidden \`wary\` clock. Reveal the secrets that wait on them.
+- When a secret marked \`ending\` comes out, set the phase to Ended. Of justice, dawn and peal, use the first that fits.
 `;
 
 const clock = (progress_id: string, model_type: string, title: string, state: JsonObject) => ({
@@ -198,11 +187,15 @@ const genesis: JsonObject = {
     })),
     ...PLACES,
     ...PEOPLE,
+    { op: "set", record: "quay", attribute: "leads", value: FIRST_LEADS },
   ],
   project_updates: [
     clock("tide", "COUNTDOWN_DEADLINE", "The spring tide", { filled: 0, segments: 8 }),
-    clock("bell", "STAGED_PROJECT", "Ring the bell", { done: 0, of: 3 }),
+    clock("bell", "STAGED_PROJECT", "Ring the bell", { done: 0, of: 4 }),
   ],
+  hidden: {
+    project_updates: [clock("wary", "PRESSURE_ESCALATION", "Sallow takes fright", { filled: 0, segments: 4 })],
+  },
   seal: SECRETS,
   recap_append:
     "The highest tide of the year is coming to Merrow End. Its bell is silent, and Oda the keeper is missing.",
