@@ -64,7 +64,10 @@ describe.concurrent("the oracle", () => {
   });
 
   test("is not stopped by a secret that shares a word with its stock lines", async () => {
-    const { say } = await sit({ seal: [{ sealed_id: "s", scope: "plot", payload: "x", terms: ["hour", "wits"] }] });
+    const { say } = await sit({
+      seal: [{ sealed_id: "s", scope: "plot", payload: "x", terms: ["hour", "wits", "oracle"] }],
+    });
+    expect((await say("Is it raining?")).narration).toMatch(/Yes|No/);
     expect((await say("We rest.")).narration).not.toContain("hour");
     expect((await say("I search.")).rolls[0].label).toBeUndefined();
   });

@@ -48,7 +48,8 @@ function visibleTexts(
     ["narration", turn.narration],
     ["phase_after", turn.phase_after],
     ["campaign_time_after", turn.campaign_time_after],
-    ["ruled_by", turn.ruled_by],
+    // The server's own name for its adjudicator says nothing, even if a secret is about an oracle.
+    ["ruled_by", turn.adjudicated ? null : turn.ruled_by],
     ["title", title],
     // A player's guess is never refused: the refusal would confirm it.
     ["declaration", isPlayers(turn) ? null : turn.declaration],

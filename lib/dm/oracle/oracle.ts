@@ -22,8 +22,6 @@ const MOST = { omens: 4, leads: 3, places: 6, people: 6 };
 const ANSWER_EDGE = 2;
 
 export interface Asking {
-  /** Nothing depends on it: the rules give new rows their ids. */
-  turnId?: string;
   declaration: string;
   character: string | null;
 }
@@ -203,7 +201,7 @@ class Reading {
     const turn = fromEnd < ANSWER_EDGE ? "and" : fromLine < ANSWER_EDGE ? "but" : undefined;
     const word = yes ? "Yes" : "No";
     const answer = turn ? `${word}, ${turn} ${this.#voice.draw(LINES.ANSWER_TURNS[word][turn])}.` : `${word}.`;
-    this.#voice.tell(`The oracle says: ${answer}`);
+    this.#voice.tell("The oracle says:", answer);
     this.#voice.note(`The oracle was asked a question, and said: ${answer}`);
   }
 
