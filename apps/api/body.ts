@@ -1,8 +1,13 @@
-import type { IncomingMessage } from "node:http";
 import { canonical, type Json } from "../../lib/campaign/json.ts";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import { readJson } from "../../lib/campaign/shapes.ts";
 import type { Limits } from "../../lib/server/settings.ts";
+
+/** A request's body, from a socket or from a caller in this process. */
+export interface Incoming {
+  declaredBytes: number;
+  pieces: AsyncIterable<Uint8Array> | Uint8Array[];
+}
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
@@ -13,11 +18,11 @@ const tooLarge = (what: string, limit: number) =>
   );
 
 /** The body's pieces. Past the limit it throws but leaves the connection open, so that the refusal is heard. */
-export async function* bodyWithin(incoming: IncomingMessage, limit: number): AsyncGenerator<Buffer> {
-  if (Number(incoming.headers["content-length"]) > limit) throw tooLarge("The request", limit);
+export async function* bodyWithin(incoming: Incoming, limit: number): AsyncGenerator<Uint8Array> {
+  if (incoming.declaredBytes > limit) throw tooLarge("The request", limit);
   let size = 0;
   try {
-    for await (const piece of incoming.iterator({ destroyOnReturn: false })) {
+    for await (const piece of incoming.pieces) {
       size += piece.length;
       if (size > limit) break;
       yield piece;
@@ -28,14 +33,14 @@ export async function* bodyWithin(incoming: IncomingMessage, limit: number): Asy
   if (size > limit) throw tooLarge("The request", limit);
 }
 
-export async function readBytes(incoming: IncomingMessage, limit: number): Promise<Buffer> {
-  const pieces: Buffer[] = [];
+export async function readBytes(incoming: Incoming, limit: number): Promise<Buffer> {
+  const pieces: Uint8Array[] = [];
   for await (const piece of bodyWithin(incoming, limit)) pieces.push(piece);
   return Buffer.concat(pieces);
 }
 
 /** No body at all reads as `{}`. */
-export async function readJsonBody(incoming: IncomingMessage, limits: Limits): Promise<Json> {
+export async function readJsonBody(incoming: Incoming, limits: Limits): Promise<Json> {
   // Room for a declaration, a narration and a delta, each at its limit and written with \u escapes.
   const limit = 3 * (2 * limits.declarationBytes + limits.deltaBytes) + 65_536;
   const bytes = await readBytes(incoming, limit);

@@ -1,17 +1,27 @@
-import type { HttpBindings } from "@hono/node-server";
+import type { IncomingMessage } from "node:http";
 import type { Context, Hono } from "hono";
 import type * as z from "zod";
 import type { Writable } from "../../lib/campaign/json.ts";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import { readShape } from "../../lib/campaign/shapes.ts";
+import { Client } from "../../lib/client/client.ts";
 import type { Endpoint, PathParams } from "../../lib/client/endpoints.ts";
 import type { Role } from "../../lib/client/shapes.ts";
 import type { Limits } from "../../lib/server/settings.ts";
-import { readJsonBody } from "./body.ts";
+import { type Incoming, readJsonBody } from "./body.ts";
 import type { Caller, Gate } from "./gate.ts";
 import { json } from "./responses.ts";
 
-export type Env = { Bindings: HttpBindings };
+/** A request has come over a socket, or from an adapter in this process, which has found out who is calling. */
+export type Env = { Bindings: { incoming?: IncomingMessage; caller?: Caller } };
+
+export const incomingOf = ({ env: { incoming }, req }: Context<Env>): Incoming =>
+  incoming
+    ? {
+        declaredBytes: Number(incoming.headers["content-length"]),
+        pieces: incoming.iterator({ destroyOnReturn: false }),
+      }
+    : { declaredBytes: 0, pieces: req.raw.body ?? [] };
 
 const DEFAULT_WAIT_SECONDS = 30;
 const MAX_WAIT_SECONDS = 300;
@@ -30,6 +40,10 @@ export class Call<E extends Endpoint> {
     return this.c.req.param("id") ?? "";
   }
 
+  get incoming(): Incoming {
+    return incomingOf(this.c);
+  }
+
   param(name: PathParams<E["path"]>): string {
     return this.c.req.param(name) ?? "";
   }
@@ -39,7 +53,7 @@ export class Call<E extends Endpoint> {
   }
 
   async body<T>(this: Call<Endpoint & { body: z.ZodType<T> }>): Promise<T> {
-    return readShape<T>(this.endpoint.body, await readJsonBody(this.c.env.incoming, this.limits));
+    return readShape<T>(this.endpoint.body, await readJsonBody(this.incoming, this.limits));
   }
 
   /** When to stop waiting for a job and answer 202. */
@@ -59,8 +73,20 @@ export class Router {
     private readonly limits: Limits,
   ) {}
 
-  open(endpoint: Endpoint & { access: "anyone" }, handle: () => Promise<Writable>): void {
-    this.#add(endpoint, async () => json(await handle()));
+  open(endpoint: Endpoint & { access: "anyone" }, handle: (c: Context<Env>) => Promise<Response | Writable>): void {
+    this.#add(endpoint, async (c) => {
+      const answer = await handle(c);
+      return answer instanceof Response ? answer : json(answer, endpoint.status);
+    });
+  }
+
+  /** The API as this caller would get it over HTTP. Adapters go through this, so they need no rules of their own. */
+  clientFor(caller: Caller): Client {
+    return new Client({
+      url: "http://in-process",
+      retries: 0,
+      fetch: async (request) => this.app.fetch(request, { caller }),
+    });
   }
 
   on<E extends Endpoint & { access: readonly Role[] }>(
@@ -69,7 +95,7 @@ export class Router {
   ): void {
     const allowed: readonly Role[] = endpoint.access;
     this.#add(endpoint, async (c) => {
-      const caller = await this.gate.identify(c.req.header("authorization"));
+      const caller = c.env.caller ?? (await this.gate.identify(c.req.header("authorization")));
       // The campaign comes before the role, so a stranger cannot tell a campaign from none.
       const campaignId = c.req.param("id");
       if (campaignId !== undefined) await this.gate.admit(caller, campaignId);

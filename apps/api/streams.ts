@@ -1,11 +1,11 @@
 import type { SSEStreamingApi } from "hono/streaming";
 import { canonical } from "../../lib/campaign/json.ts";
-import { checkpointView, transactionView } from "../../lib/client/views.ts";
+import { eventView } from "../../lib/client/views.ts";
 import { repeat } from "../../lib/flow/repeat.ts";
 import type { Notice } from "../../lib/queue/notices.ts";
 import type { Services } from "../../lib/server/services.ts";
 import { latestEvents } from "../../lib/store/campaigns.ts";
-import { type CampaignEvent, EVENT_PAGE, readEvents } from "../../lib/store/events.ts";
+import { EVENT_PAGE, readEvents } from "../../lib/store/events.ts";
 import { liveTokens } from "../../lib/store/tokens.ts";
 import type { Caller } from "./gate.ts";
 import { type Watch, Watches } from "./watch.ts";
@@ -22,11 +22,6 @@ interface Follower {
   after: number;
   watch: Watch<News>;
   stream: SSEStreamingApi;
-}
-
-function dataOf(event: CampaignEvent) {
-  if (event.type === "turn_committed") return transactionView(event.transaction);
-  return event.type === "checkpoint_saved" ? checkpointView(event.checkpoint) : {};
 }
 
 /** Passes narration on until there is something to read from Postgres. It has no id, since it is never sent again. */
@@ -73,7 +68,7 @@ export class EventStreams {
         const events = await readEvents(this.services.db.queries, campaignId, follower.after);
         for (const event of events) {
           if (stream.aborted) return;
-          const data = canonical({ type: event.type, ...dataOf(event) });
+          const data = canonical(eventView(event));
           await stream.writeSSE({ id: `${event.seq}`, event: event.type, data });
           follower.after = event.seq;
         }

@@ -3,7 +3,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 
 const URL_FILE = "server-url";
-const TOKEN_FILE = "operator-token";
+export const TOKEN_FILE = "operator-token";
+export const KEY_FILE = "secret-key";
 
 export const dataFolder = (given?: string): string => resolve(given ?? ".turnkeeper");
 
@@ -24,11 +25,14 @@ export function localServer(dataDir?: string): { url?: string; token?: string } 
 
 export const leaveAddress = (folder: string, url: string): void => write(folder, URL_FILE, url);
 
-/** The folder's operator token. The first start makes it. */
-export function keptToken(folder: string, make: () => string): { token: string; file: string; isNew: boolean } {
-  const file = join(folder, TOKEN_FILE);
-  const kept = read(folder, TOKEN_FILE);
-  const token = kept || make();
-  if (!kept) write(folder, TOKEN_FILE, token);
-  return { token, file, isNew: !kept };
+/** One of the folder's secrets. The first start makes it. */
+export function kept(
+  folder: string,
+  name: string,
+  make: () => string,
+): { secret: string; file: string; isNew: boolean } {
+  const found = read(folder, name);
+  const secret = found || make();
+  if (!found) write(folder, name, secret);
+  return { secret, file: join(folder, name), isNew: !found };
 }

@@ -6,7 +6,7 @@ import { readSettings, type Settings } from "../../lib/server/settings.ts";
 import { newSecret } from "../../lib/store/tokens.ts";
 import { startApi } from "../api/api.ts";
 import { startWorker } from "../worker/worker.ts";
-import { dataFolder, keptToken, leaveAddress } from "./data-folder.ts";
+import { dataFolder, KEY_FILE, kept, leaveAddress, TOKEN_FILE } from "./data-folder.ts";
 
 type Role = "api" | "worker";
 
@@ -30,21 +30,25 @@ export async function runRoles(
   try {
     const stores = await findStores(roles, settings, folder);
     if (stores.stop) stops.push(stores.stop);
-    const services = await openServices(settings, teams, stores.databaseUrl, stores.redisUrl);
+    // Only processes that share the folder can reach its private database.
+    const folderKey = settings.databaseUrl ? undefined : kept(folder, KEY_FILE, newSecret).secret;
+    const services = await openServices(settings, teams, stores, folderKey);
     stops.push(services.close);
     if (roles.includes("worker")) stops.push((await startWorker(services)).stop);
     if (roles.includes("api")) {
-      const kept = settings.operatorToken ? undefined : keptToken(folder, newSecret);
-      const operatorToken = settings.operatorToken ?? kept?.token ?? "";
+      const token = settings.operatorToken ? undefined : kept(folder, TOKEN_FILE, newSecret);
+      const operatorToken = settings.operatorToken ?? token?.secret ?? "";
       const api = await startApi(services, { host, port: Number(port), operatorToken });
       stops.push(api.stop);
       const url = `http://${reachable(host)}:${api.port}`;
       // A role run by itself with all its settings given, as in a container, needs no folder.
-      if (kept || roles.length > 1) leaveAddress(folder, url);
+      if (token || roles.length > 1) leaveAddress(folder, url);
       console.log(`Turnkeeper is listening on ${url}`);
-      if (kept)
+      if (token)
         console.log(
-          kept.isNew ? `Operator token: ${kept.token} (kept in ${kept.file})` : `The operator token is in ${kept.file}`,
+          token.isNew
+            ? `Operator token: ${token.secret} (kept in ${token.file})`
+            : `The operator token is in ${token.file}`,
         );
       if (roles.length > 1) console.log(firstTurn(options.dataDir));
     } else console.log("Turnkeeper's worker is running");

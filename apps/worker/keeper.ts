@@ -28,6 +28,7 @@ export interface Workshop {
   commit(chain: Chain): Promise<Committed>;
   knownPublic(campaignId: string): History["knownPublic"];
   adjudication: Adjudication;
+  afterCommit(campaignId: string): void;
   /** Background work that follows an adjudicated turn, or one that takes something back. */
   afterRuling(campaignId: string): void;
 }
@@ -189,6 +190,7 @@ export class Keeper {
 
   #tell(settlements: Settlement[]): void {
     if (this.#suspicion) this.#suspicion.strikes = 0;
+    this.shop.afterCommit(this.campaignId);
     for (const turn of settlements) {
       if (turn.status !== "COMMITTED" && !("reason" in turn)) continue;
       const { attempt, turnKey } = turn;

@@ -20,7 +20,11 @@ const WARM_MS = 10_000;
 const MAX_KNOWN_PHRASES = 100_000;
 
 /** Takes turn jobs, and keeps a Keeper for each campaign that has had one lately. Gives a function that stops it. */
-export async function startTurnWorker(services: Services, runs: Runs): Promise<() => Promise<void>> {
+export async function startTurnWorker(
+  services: Services,
+  runs: Runs,
+  afterCommit: Workshop["afterCommit"],
+): Promise<() => Promise<void>> {
   const { db, log, place } = services;
   const locks = new Locks(services.redis, place.prefix);
   const knownPublic = new Set<string>();
@@ -30,6 +34,7 @@ export async function startTurnWorker(services: Services, runs: Runs): Promise<(
     services,
     adjudication: new Adjudication(services, sittings),
     afterRuling: (campaignId) => staleStories.add(campaignId),
+    afterCommit,
     locks,
     readLine: batched((asks) => waitingTurns(db, asks)),
     commit: batched((chains) => commitChains(db, chains)),

@@ -1,4 +1,5 @@
 import type { Services } from "../../lib/server/services.ts";
+import { Courier } from "./courier.ts";
 import { startPackageWorker } from "./packages.ts";
 import { Runs, startRunWorker } from "./runs.ts";
 import { startTurnWorker } from "./turns.ts";
@@ -6,8 +7,10 @@ import { startTurnWorker } from "./turns.ts";
 /** The worker role. Any number can share the stores. */
 export async function startWorker(services: Services): Promise<{ stop(): Promise<unknown> }> {
   const runs = new Runs(services);
+  const courier = new Courier(services, {});
   const stops = [
-    await startTurnWorker(services, runs),
+    () => courier.stop(),
+    await startTurnWorker(services, runs, (campaignId) => courier.ring(campaignId)),
     await startPackageWorker(services),
     await startRunWorker(services, runs),
   ];

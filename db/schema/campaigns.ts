@@ -1,8 +1,14 @@
+import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, primaryKey, text, unique, uuid } from "drizzle-orm/pg-core";
 import { bytes, campaignId, counter, freeText, jsonText, key, time } from "./columns.ts";
 
-/** One row. Its id keeps this database's keys apart from others' on a shared Redis. */
-export const installation = pgTable("installation", { id: uuid("id").primaryKey().defaultRandom() });
+/** One row. */
+export const installation = pgTable("installation", {
+  /** Keeps this database's keys apart from others' on a shared Redis. */
+  id: uuid("id").primaryKey().defaultRandom(),
+  /** The vault's key where the operator has given none, and no folder is shared. */
+  key: text("key").notNull().default(sql`gen_random_uuid()::text || gen_random_uuid()::text`),
+});
 
 export const campaign = pgTable("campaign", {
   id: uuid("id").primaryKey(),

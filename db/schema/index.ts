@@ -1,4 +1,5 @@
 export * from "./access.ts";
 export * from "./campaigns.ts";
 export * from "./memory.ts";
+export * from "./outlets.ts";
 export * from "./work.ts";

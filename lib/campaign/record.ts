@@ -77,3 +77,9 @@ export function manifestOf({ metadata, stamp, digests, ...facts }: ManifestFacts
 /** A player's place at the table, bound to a character once they have one. */
 export const SeatShape = z.object({ seat: z.string(), name: z.string().nullable(), character: z.string().nullable() });
 export type Seat = z.infer<typeof SeatShape>;
+
+export type CampaignEvent = { seq: number } & (
+  | { type: "turn_committed"; transaction: Transaction }
+  | { type: "checkpoint_saved"; checkpoint: Checkpoint }
+  | { type: "paused" | "resumed" }
+);

@@ -123,7 +123,7 @@ function exchangeFor(endpoint: Endpoint, path: string, { query = {}, body, wait,
 function locationOf(response: Response): string | undefined {
   const location = response.headers.get("location");
   if (location === null) return undefined;
-  const { pathname, search } = new URL(location, response.url);
+  const { pathname, search } = new URL(location, "http://any-host");
   return pathname + search;
 }
 

@@ -38,6 +38,7 @@ export const endpoints = {
   health: { method: "GET", path: "/healthz", summary: "The process is up", access: "anyone", answer: shapes.Health },
   ready: { method: "GET", path: "/readyz", summary: "Turns can be played", access: "anyone", answer: shapes.Health },
   openapi: { method: "GET", path: "/openapi.json", summary: "This description", access: "anyone", answer: AnyJson },
+  me: { method: "GET", path: "/v1/me", summary: "Say who this token is", access: TABLE, answer: shapes.Me },
   createCampaign: {
     method: "POST",
     path: "/v1/campaigns",

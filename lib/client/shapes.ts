@@ -218,4 +218,12 @@ export const Books = z.object({
   books: z.array(z.object({ name: z.string(), sha256: z.string(), public: z.boolean() })),
 });
 
+export const Me = z.object({
+  role: z.enum(ROLES),
+  campaign: z.string().nullable().describe("Null for the operator, who reaches them all."),
+  seat: z.string().nullable(),
+  character: z.string().nullable(),
+});
+export type Me = z.infer<typeof Me>;
+
 export const Health = z.object({ status: z.literal("ok") });

@@ -10,6 +10,8 @@ export interface Connection {
   token?: string;
   /** How many times a turn or a GET is sent again. */
   retries?: number;
+  /** Carries a request in place of the global `fetch`. */
+  fetch?: (request: Request) => Promise<Response>;
 }
 
 export interface Exchange {
@@ -91,7 +93,7 @@ export async function send<T>(
     const request = requestFor(connection, exchange);
     let wait = Math.min(FIRST_BACKOFF_MS * 2 ** attempt, LONGEST_PAUSE_MS);
     try {
-      const response = await fetch(request);
+      const response = await (connection.fetch ?? fetch)(request);
       if (response.ok) return await take(response);
       const reply = await wholeReply(response);
       const asked = retryAfterMs(response);

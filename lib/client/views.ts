@@ -2,7 +2,7 @@
 
 import { hashText } from "../campaign/hash.ts";
 import { stampOf } from "../campaign/projections.ts";
-import type { Checkpoint, Metadata } from "../campaign/record.ts";
+import type { CampaignEvent, Checkpoint, Metadata } from "../campaign/record.ts";
 import { REFUSAL_STATUS } from "../campaign/refusal.ts";
 import type { Settings } from "../campaign/settings.ts";
 import type { Reason } from "../campaign/shapes.ts";
@@ -51,6 +51,13 @@ export const checkpointView = ({ checkpoint_id, state_head_id, transaction_hash,
   transaction_hash,
   created_at,
 });
+
+/** An event as every role and every outlet gets it. */
+export function eventView(event: CampaignEvent) {
+  const { type } = event;
+  if (type === "turn_committed") return { type, ...transactionView(event.transaction) };
+  return type === "checkpoint_saved" ? { type, ...checkpointView(event.checkpoint) } : { type };
+}
 
 export const problemView = ({ code, detail, gm_detail }: Reason, forGm = false): Problem => ({
   type: `urn:turnkeeper:problem:${code}`,

@@ -7,6 +7,7 @@ import { connectRedis, type RedisPlace } from "../queue/redis.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { prepareDatabase } from "../store/migrate.ts";
 import type { Limits, Settings } from "./settings.ts";
+import { Vault } from "./vault.ts";
 
 /** What the API and the worker both stand on. */
 export interface Services {
@@ -18,6 +19,8 @@ export interface Services {
   announce(notice: Notice): Promise<unknown>;
   teams: Teams;
   limits: Limits;
+  settings: Settings;
+  vault: Vault;
   log: Log;
   close(): Promise<void>;
 }
@@ -25,11 +28,15 @@ export interface Services {
 export async function openServices(
   settings: Settings,
   teams: Teams,
-  databaseUrl: string,
-  redisUrl: string,
+  { databaseUrl, redisUrl }: { databaseUrl: string; redisUrl: string },
+  folderKey: string | undefined,
 ): Promise<Services> {
   const log = makeLog(settings.logLevel);
-  const place = { url: redisUrl, prefix: await prepareDatabase(databaseUrl) };
+  const { prefix, key } = await prepareDatabase(databaseUrl);
+  const place = { url: redisUrl, prefix };
+  const current = settings.secretKey ?? folderKey ?? key;
+  if (current === key)
+    log.warn("TURNKEEPER_SECRET_KEY is not set, so the key to stored secrets lies in the database beside them");
   const redis = await connectRedis(place, log);
   const db = openDatabase(databaseUrl);
   const queues = openQueues(redis, place.prefix);
@@ -42,6 +49,8 @@ export async function openServices(
     announce: announcer(redis, place.prefix),
     teams,
     limits: settings.limits,
+    settings,
+    vault: new Vault(current, [folderKey ?? key, key]),
     log,
     async close() {
       await queues.close();

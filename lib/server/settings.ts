@@ -18,6 +18,7 @@ const Environment = z.object({
     .string()
     .regex(/^[!-~]+$/, "must be printable ASCII with no spaces")
     .optional(),
+  TURNKEEPER_SECRET_KEY: z.string().min(32, "must be at least 32 characters").optional(),
   TURNKEEPER_TEAMS_CONFIG: z.string().optional(),
   TURNKEEPER_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
   TURNKEEPER_MAX_DECLARATION_BYTES: count(64 * KiB, 16 * KiB * KiB),
@@ -40,6 +41,7 @@ export function readSettings(environment: NodeJS.ProcessEnv) {
     databaseUrl: data.DATABASE_URL,
     redisUrl: data.REDIS_URL,
     operatorToken: data.TURNKEEPER_OPERATOR_TOKEN,
+    secretKey: data.TURNKEEPER_SECRET_KEY,
     teamsConfig: data.TURNKEEPER_TEAMS_CONFIG,
     logLevel: data.TURNKEEPER_LOG_LEVEL,
     limits: {

@@ -1,15 +1,8 @@
 import { and, eq, gt, sql } from "drizzle-orm";
 import { campaignHead, event, transactionLog } from "../../db/schema/index.ts";
-import { type Checkpoint, parseCheckpoint } from "../campaign/record.ts";
-import type { Transaction } from "../campaign/transaction.ts";
+import { type CampaignEvent, parseCheckpoint } from "../campaign/record.ts";
 import type { Queries } from "./database.ts";
 import { transactionOf } from "./log.ts";
-
-export type CampaignEvent = { seq: number } & (
-  | { type: "turn_committed"; transaction: Transaction }
-  | { type: "checkpoint_saved"; checkpoint: Checkpoint }
-  | { type: "paused" | "resumed" }
-);
 
 export const EVENT_PAGE = 50;
 

@@ -9,17 +9,19 @@ import { hashText } from "../campaign/hash.ts";
 // Found by the package's own name, so it is the same folder from the source and from the build.
 const MIGRATIONS = fileURLToPath(new URL("db/migrations", import.meta.resolve("turnkeeper/package.json")));
 
-/** Brings the schema up to date, once however many processes start together. Gives this database's name in Redis. */
-export async function prepareDatabase(url: string): Promise<string> {
+/** Brings the schema up to date, once however many processes start together. Gives this database's name in Redis, and its key. */
+export async function prepareDatabase(url: string): Promise<{ prefix: string; key: string }> {
   const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
   await client.connect();
   try {
     const db = drizzle(client);
     await db.execute(sql`SELECT pg_advisory_lock(hashtext('turnkeeper migrations'))`);
     await migrate(db, { migrationsFolder: MIGRATIONS });
-    const [row] = await db.select({ id: sql<string>`${installation.id} || current_database()` }).from(installation);
+    const [row] = await db
+      .select({ id: sql<string>`${installation.id} || current_database()`, key: installation.key })
+      .from(installation);
     if (!row) throw new Error("The installation table is empty, so this database was not restored whole.");
-    return `tk-${hashText(row.id).slice(0, 8)}`;
+    return { prefix: `tk-${hashText(row.id).slice(0, 8)}`, key: row.key };
   } finally {
     await client.end();
   }

@@ -37,7 +37,7 @@ export function bookRoutes(router: Router, { db: { queries }, limits }: Services
     declaration: string,
   ) {
     const { turn_id } = call.query();
-    const bytes = await readBytes(call.c.env.incoming, limits.bookBytes);
+    const bytes = await readBytes(call.incoming, limits.bookBytes);
     const sha256 = createHash("sha256").update(bytes).digest("hex");
     await queries.transaction((tx) => writeBlob(tx, call.campaignId, sha256, [bytes]));
     return playing.errand(call, turn_id, declaration, { files: [{ path, sha256 }] });

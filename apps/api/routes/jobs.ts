@@ -61,7 +61,7 @@ export function jobRoutes(router: Router, { db: { queries }, queues, limits }: S
     const { title } = call.query();
     const jobId = randomUUID();
     try {
-      await writeBlob(queries, jobId, UPLOAD, bodyWithin(call.c.env.incoming, limits.packageBytes));
+      await writeBlob(queries, jobId, UPLOAD, bodyWithin(call.incoming, limits.packageBytes));
     } catch (error) {
       await deleteBlob(queries, jobId, UPLOAD);
       throw error;

@@ -18,6 +18,13 @@ const tokenView = ({ id, role, name, seat, createdAt, revokedAt }: Token): shape
 });
 
 export function tokenRoutes(router: Router, { db: { queries } }: Services): void {
+  router.on(endpoints.me, async ({ caller: { role, campaignId, seat, character } }) => ({
+    role,
+    campaign: campaignId,
+    seat,
+    character,
+  }));
+
   router.on(endpoints.createToken, async (call) => {
     const { campaignId } = call;
     const { role, name = null, seat: given, character } = await call.body();

@@ -57,10 +57,6 @@ export class Feed {
     const receipt = receiptOf(turn);
     const delta = DeltaShape.safeParse(turn.domain_delta).data ?? {};
     const own = this.own.get(turn.turn_id);
-    if (own) {
-      table.seat ??= receipt?.seat;
-      table.character ??= receipt?.character;
-    }
     // Names only decorate, so the turn is shown even if they cannot be had.
     await Promise.allSettled([
       (delta.world || delta.establish || receipt?.opened) && table.learnNames(),

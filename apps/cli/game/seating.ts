@@ -54,9 +54,8 @@ async function chooseCampaign(client: Client, options: PlayOptions, screen: Scre
   if (options.campaign !== undefined) return options.campaign;
   if (options.new || options.adjudicator) return startAdventure(client, options);
 
-  // Any token but the operator's belongs to one campaign.
-  const { campaigns } = await client.call(endpoints.listCampaigns, { query: { limit: 1 } });
-  if (campaigns[0] && !(await isOperator(client))) return campaigns[0].id;
+  const { campaign } = await client.call(endpoints.me, {});
+  if (campaign) return campaign;
 
   const [latest] = savedGames(options.dataDir);
   const saved = latest && (await ifAllowed(client.call(endpoints.getCampaign, { id: latest.campaign })));
@@ -69,13 +68,6 @@ async function chooseCampaign(client: Client, options: PlayOptions, screen: Scre
     }
   }
   return startAdventure(client, options);
-}
-
-/** The API has no "who am I", but it checks the role before the body, and an empty title creates nothing. */
-async function isOperator(client: Client): Promise<boolean> {
-  const refusal = await client.call(endpoints.createCampaign, { body: { title: "" } }).catch((error: unknown) => error);
-  if (!(refusal instanceof ApiError)) throw refusal;
-  return refusal.problem.code !== "forbidden";
 }
 
 interface Choice {
@@ -146,11 +138,12 @@ export async function takeSeat(options: PlayOptions, screen: Screen): Promise<Se
   const id = await chooseCampaign(client, options, screen);
   if (id === undefined) return undefined;
 
-  if (!(await ifAllowed(client.call(endpoints.listTokens, { id })))) {
+  const me = await client.call(endpoints.me, {});
+  if (me.role === "player" || me.role === "spectator") {
     if (options.character !== undefined) {
       throw new Error("--character needs a GM's token: a player's token plays the character bound to its seat");
     }
-    return { client, id };
+    return { client, id, seat: me.seat ?? undefined, character: me.character ?? undefined };
   }
   const saved = savedGames(options.dataDir).find(
     (game) => game.campaign === id && (options.character === undefined || options.character === game.character),

@@ -16,12 +16,11 @@ export class Table {
 
   paused = false;
 
-  /** A player's own token does not say whose it is, so its seat and character are learned from its first turn. */
   constructor(
     readonly client: Client,
     readonly id: string,
-    public seat?: string,
-    public character?: string,
+    readonly seat?: string,
+    readonly character?: string,
   ) {}
 
   nameOf(record: string): string {
