@@ -16,8 +16,12 @@ import { type Env, Router } from "./router.ts";
 import { bookRoutes } from "./routes/books.ts";
 import { campaignRoutes } from "./routes/campaigns.ts";
 import { diceRoutes } from "./routes/dice.ts";
+import { discordRoutes } from "./routes/discord.ts";
 import { heldRoutes } from "./routes/held.ts";
+import { integrationRoutes } from "./routes/integrations.ts";
+import { inviteRoutes } from "./routes/invites.ts";
 import { jobRoutes } from "./routes/jobs.ts";
+import { joiningRoutes } from "./routes/joining.ts";
 import { memoryRoutes } from "./routes/memory.ts";
 import { readingRoutes } from "./routes/reading.ts";
 import { runRoutes } from "./routes/runs.ts";
@@ -44,13 +48,17 @@ export async function startApi(services: Services, options: { host: string; port
   });
 
   const app = new Hono<Env>();
-  const router = new Router(app, new Gate(services.db.queries, options.operatorToken), services.limits);
+  const gate = new Gate(services.db.queries, options.operatorToken);
+  const router = new Router(app, gate, services.settings);
   serviceRoutes(router, services);
   jobRoutes(router, services, jobs);
   campaignRoutes(router, services);
   tokenRoutes(router, services);
   const playing = new Playing(services, desk);
   turnRoutes(router, services, desk, playing);
+  inviteRoutes(router, services);
+  joiningRoutes(router, services, playing);
+  integrationRoutes(router, services, gate);
   heldRoutes(router, services, desk, playing);
   tableRoutes(router, services, desk);
   diceRoutes(router, services, playing);
@@ -59,6 +67,7 @@ export async function startApi(services: Services, options: { host: string; port
   memoryRoutes(router, services);
   runRoutes(router, services, jobs);
   readingRoutes(router, services, streams);
+  const finishReplies = discordRoutes(router, services, gate);
   app.notFound(() => problem({ code: "not_found", detail: "There is no such route. /openapi.json lists them." }));
   app.onError((error, c) => {
     if (error instanceof Refusal) return problem(reasonOf(error));
@@ -83,7 +92,7 @@ export async function startApi(services: Services, options: { host: string; port
     await streams.close();
     const draining = setInterval(() => server.closeIdleConnections(), 50);
     const patience = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
-    await closed;
+    await Promise.all([closed, finishReplies()]);
     clearInterval(draining);
     clearTimeout(patience);
     stopHearing();

@@ -39,11 +39,14 @@ export async function readBytes(incoming: Incoming, limit: number): Promise<Buff
   return Buffer.concat(pieces);
 }
 
+/** Room for a declaration, a narration and a delta, each at its limit and written with \u escapes. */
+export const jsonLimit = (limits: Limits): number => 3 * (2 * limits.declarationBytes + limits.deltaBytes) + 65_536;
+
+export const readJsonBody = async (incoming: Incoming, limits: Limits): Promise<Json> =>
+  parseBody(await readBytes(incoming, jsonLimit(limits)), limits);
+
 /** No body at all reads as `{}`. */
-export async function readJsonBody(incoming: Incoming, limits: Limits): Promise<Json> {
-  // Room for a declaration, a narration and a delta, each at its limit and written with \u escapes.
-  const limit = 3 * (2 * limits.declarationBytes + limits.deltaBytes) + 65_536;
-  const bytes = await readBytes(incoming, limit);
+export function parseBody(bytes: Buffer, limits: Limits): Json {
   let text: string;
   try {
     text = utf8.decode(bytes);

@@ -7,7 +7,7 @@ import { readShape } from "../../lib/campaign/shapes.ts";
 import { Client } from "../../lib/client/client.ts";
 import type { Endpoint, PathParams } from "../../lib/client/endpoints.ts";
 import type { Role } from "../../lib/client/shapes.ts";
-import type { Limits } from "../../lib/server/settings.ts";
+import type { Settings } from "../../lib/server/settings.ts";
 import { type Incoming, readJsonBody } from "./body.ts";
 import type { Caller, Gate } from "./gate.ts";
 import { json } from "./responses.ts";
@@ -32,7 +32,7 @@ export class Call<E extends Endpoint> {
     readonly c: Context<Env>,
     readonly caller: Caller,
     private readonly endpoint: E,
-    private readonly limits: Limits,
+    private readonly router: Router,
   ) {}
 
   /** Empty on a route that is not a campaign's. */
@@ -44,6 +44,10 @@ export class Call<E extends Endpoint> {
     return incomingOf(this.c);
   }
 
+  get origin(): string {
+    return this.router.originOf(this.c);
+  }
+
   param(name: PathParams<E["path"]>): string {
     return this.c.req.param(name) ?? "";
   }
@@ -52,8 +56,8 @@ export class Call<E extends Endpoint> {
     return readShape<T>(this.endpoint.query, this.c.req.query());
   }
 
-  async body<T>(this: Call<Endpoint & { body: z.ZodType<T> }>): Promise<T> {
-    return readShape<T>(this.endpoint.body, await readJsonBody(this.incoming, this.limits));
+  body<T>(this: Call<Endpoint & { body: z.ZodType<T> }>): Promise<T> {
+    return this.router.bodyOf<T>(this.c, this.endpoint.body);
   }
 
   /** When to stop waiting for a job and answer 202. */
@@ -70,7 +74,7 @@ export class Router {
   constructor(
     private readonly app: Hono<Env>,
     private readonly gate: Gate,
-    private readonly limits: Limits,
+    private readonly settings: Settings,
   ) {}
 
   open(endpoint: Endpoint & { access: "anyone" }, handle: (c: Context<Env>) => Promise<Response | Writable>): void {
@@ -80,13 +84,22 @@ export class Router {
     });
   }
 
-  /** The API as this caller would get it over HTTP. Adapters go through this, so they need no rules of their own. */
-  clientFor(caller: Caller): Client {
-    return new Client({
-      url: "http://in-process",
-      retries: 0,
-      fetch: async (request) => this.app.fetch(request, { caller }),
-    });
+  /** Answers a request from inside this process as it would over HTTP. Adapters go through this, so they need no rules of their own. */
+  async dispatch(caller: Caller, request: Request): Promise<Response> {
+    return this.app.fetch(request, { caller });
+  }
+
+  clientFor(caller: Caller, origin = "http://in-process"): Client {
+    return new Client({ url: origin, retries: 0, fetch: (request) => this.dispatch(caller, request) });
+  }
+
+  /** Where people reach this server. */
+  originOf(c: Context<Env>): string {
+    return this.settings.publicUrl ?? new URL(c.req.url).origin;
+  }
+
+  async bodyOf<T>(c: Context<Env>, shape: z.ZodType<T>): Promise<T> {
+    return readShape(shape, await readJsonBody(incomingOf(c), this.settings.limits));
   }
 
   on<E extends Endpoint & { access: readonly Role[] }>(
@@ -95,17 +108,22 @@ export class Router {
   ): void {
     const allowed: readonly Role[] = endpoint.access;
     this.#add(endpoint, async (c) => {
-      const caller = c.env.caller ?? (await this.gate.identify(c.req.header("authorization")));
-      // The campaign comes before the role, so a stranger cannot tell a campaign from none.
       const campaignId = c.req.param("id");
+      const caller = c.env.caller ?? (await this.gate.identify((name) => c.req.header(name), campaignId));
+      // The campaign comes before the role, so a stranger cannot tell a campaign from none.
       if (campaignId !== undefined) await this.gate.admit(caller, campaignId);
       if (!allowed.includes(caller.role)) {
+        if (caller.outsider && allowed.includes("player"))
+          throw new Refusal(
+            "forbidden",
+            "That is for players. Name the user in Turnkeeper-User, and have them join first.",
+          );
         throw new Refusal(
           "forbidden",
           `This needs the role ${allowed.join(" or ")}, and the token's is ${caller.role}.`,
         );
       }
-      const answer: Response | Writable = await handle(new Call(c, caller, endpoint, this.limits));
+      const answer: Response | Writable = await handle(new Call(c, caller, endpoint, this));
       return answer instanceof Response ? answer : json(answer, endpoint.status);
     });
   }

@@ -4,12 +4,7 @@ import type { Command } from "../../lib/campaign/commands.ts";
 import { field, type Json } from "../../lib/campaign/json.ts";
 import { LIST_FIELD } from "../../lib/campaign/projections.ts";
 import type { CommandResult } from "../../lib/client/shapes.ts";
-import { plain, table } from "./text.ts";
-
-export function itemsOf(content: Json, key: string): Json[] {
-  const items = field(content, key);
-  return Array.isArray(items) ? items : [];
-}
+import { itemsOf, plain, table } from "../../lib/telling/text.ts";
 
 const heading = (key: string): string => (key === "campaign_time" ? "time" : key.replace("_id", ""));
 

@@ -4,7 +4,7 @@ import { canonical, type Writable } from "../../lib/campaign/json.ts";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import { ApiError } from "../../lib/client/errors.ts";
 import { PackageError } from "../../lib/package/error.ts";
-import { printable } from "./text.ts";
+import { printable } from "../../lib/telling/text.ts";
 
 /** What a verb has to say, in both forms. */
 export interface Report {

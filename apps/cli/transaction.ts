@@ -4,9 +4,9 @@ import type { Json } from "../../lib/campaign/json.ts";
 import type { Roll } from "../../lib/campaign/receipt.ts";
 import { endpoints } from "../../lib/client/endpoints.ts";
 import type { TurnResult } from "../../lib/client/shapes.ts";
+import { table } from "../../lib/telling/text.ts";
 import { type CampaignOptions, connectToCampaign } from "./connect.ts";
 import type { Output, Report } from "./output.ts";
-import { table } from "./text.ts";
 
 export interface ErrandOptions extends CampaignOptions {
   turnId?: string;

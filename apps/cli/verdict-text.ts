@@ -1,7 +1,7 @@
 /** A verdict for a terminal. A bare PASS would claim more than was checked, so it says what was and was not proved. */
 import type { Proof } from "../../lib/campaign/audit.ts";
 import type { Validation } from "../../lib/package/offline.ts";
-import { counted, labelled } from "./text.ts";
+import { counted, labelled } from "../../lib/telling/text.ts";
 
 type Verdict = Pick<Validation, "status" | "errors" | "warnings" | "proof" | "state_head" | "transaction_hash">;
 

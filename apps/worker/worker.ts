@@ -1,4 +1,5 @@
 import type { Services } from "../../lib/server/services.ts";
+import { channelCarrier } from "./channel.ts";
 import { Courier } from "./courier.ts";
 import { startPackageWorker } from "./packages.ts";
 import { Runs, startRunWorker } from "./runs.ts";
@@ -7,7 +8,7 @@ import { startTurnWorker } from "./turns.ts";
 /** The worker role. Any number can share the stores. */
 export async function startWorker(services: Services): Promise<{ stop(): Promise<unknown> }> {
   const runs = new Runs(services);
-  const courier = new Courier(services, {});
+  const courier = new Courier(services, { channel: channelCarrier(services) });
   const stops = [
     () => courier.stop(),
     await startTurnWorker(services, runs, (campaignId) => courier.ring(campaignId)),

@@ -1,3 +1,54 @@
+CREATE TABLE "integration" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"name" text NOT NULL,
+	"hash" text NOT NULL,
+	"secret" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"revoked_at" timestamp with time zone,
+	CONSTRAINT "integration_hash_unique" UNIQUE("hash")
+);
+--> statement-breakpoint
+CREATE TABLE "invite" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"campaign_id" uuid NOT NULL,
+	"hash" text NOT NULL,
+	"role" text NOT NULL,
+	"seat" text,
+	"links_channel" boolean NOT NULL,
+	"uses_left" integer NOT NULL,
+	"expires_at" timestamp with time zone NOT NULL,
+	CONSTRAINT "invite_hash_unique" UNIQUE("hash")
+);
+--> statement-breakpoint
+CREATE TABLE "discord_channel" (
+	"channel_id" text PRIMARY KEY NOT NULL,
+	"guild_id" text NOT NULL,
+	"application_id" text NOT NULL,
+	"campaign_id" uuid NOT NULL,
+	"outlet_id" uuid NOT NULL,
+	"linked_by" text NOT NULL,
+	CONSTRAINT "discord_channel_campaign_id_unique" UNIQUE("campaign_id"),
+	CONSTRAINT "discord_channel_outlet_id_unique" UNIQUE("outlet_id")
+);
+--> statement-breakpoint
+CREATE TABLE "discord_placeholder" (
+	"outlet_id" uuid NOT NULL,
+	"turn_key" text COLLATE "C" NOT NULL,
+	"turn_id" text NOT NULL,
+	"token" text,
+	"message_id" text,
+	"shown" text,
+	"ended" boolean DEFAULT false NOT NULL,
+	"ready_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "discord_placeholder_outlet_id_turn_key_pk" PRIMARY KEY("outlet_id","turn_key")
+);
+--> statement-breakpoint
+CREATE TABLE "discord_start" (
+	"campaign_id" uuid PRIMARY KEY NOT NULL,
+	"guild_id" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "outlet" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"campaign_id" uuid NOT NULL,
@@ -13,6 +64,16 @@ CREATE TABLE "outlet" (
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+ALTER TABLE "token" ADD COLUMN "via" text;--> statement-breakpoint
+ALTER TABLE "token" ADD COLUMN "outside_id" text;--> statement-breakpoint
 ALTER TABLE "installation" ADD COLUMN "key" text DEFAULT gen_random_uuid()::text || gen_random_uuid()::text NOT NULL;--> statement-breakpoint
+ALTER TABLE "invite" ADD CONSTRAINT "invite_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "discord_channel" ADD CONSTRAINT "discord_channel_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "discord_channel" ADD CONSTRAINT "discord_channel_outlet_id_outlet_id_fk" FOREIGN KEY ("outlet_id") REFERENCES "public"."outlet"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "discord_placeholder" ADD CONSTRAINT "discord_placeholder_outlet_id_outlet_id_fk" FOREIGN KEY ("outlet_id") REFERENCES "public"."outlet"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "discord_start" ADD CONSTRAINT "discord_start_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "outlet" ADD CONSTRAINT "outlet_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
-CREATE INDEX "outlet_campaign" ON "outlet" USING btree ("campaign_id");
+CREATE INDEX "invite_campaign" ON "invite" USING btree ("campaign_id");--> statement-breakpoint
+CREATE INDEX "discord_placeholder_open" ON "discord_placeholder" USING btree ("outlet_id") WHERE NOT "discord_placeholder"."ended";--> statement-breakpoint
+CREATE INDEX "outlet_campaign" ON "outlet" USING btree ("campaign_id");--> statement-breakpoint
+CREATE INDEX "token_via" ON "token" USING btree ("via");

@@ -1,4 +1,4 @@
-import { foreignKey, index, pgTable, primaryKey, text, unique, uuid } from "drizzle-orm/pg-core";
+import { boolean, foreignKey, index, integer, pgTable, primaryKey, text, unique, uuid } from "drizzle-orm/pg-core";
 import { campaign } from "./campaigns.ts";
 import { campaignId, freeText, time } from "./columns.ts";
 
@@ -23,11 +23,44 @@ export const token = pgTable(
     role: text("role", { enum: ["gm", "player", "spectator"] }).notNull(),
     name: freeText("name"),
     seat: freeText("seat"),
+    /** For one who has no secret of their own: "discord" or an integration's id, and their id there. */
+    via: text("via"),
+    outsideId: freeText("outside_id"),
     createdAt: time("created_at").notNull().defaultNow(),
     revokedAt: time("revoked_at"),
   },
   (t) => [
     index("token_campaign").on(t.campaignId),
+    index("token_via").on(t.via),
     foreignKey({ columns: [t.campaignId, t.seat], foreignColumns: [seat.campaignId, seat.id] }),
   ],
+);
+
+/** Somebody's bot, which acts for its users. */
+export const integration = pgTable("integration", {
+  id: uuid("id").primaryKey().defaultRandom(),
+  name: freeText("name").notNull(),
+  hash: text("hash").notNull().unique(),
+  /** Signs its incoming webhooks. It is locked in the vault. */
+  secret: text("secret").notNull(),
+  createdAt: time("created_at").notNull().defaultNow(),
+  revokedAt: time("revoked_at"),
+});
+
+/** A code that is worth a token, a limited number of times. */
+export const invite = pgTable(
+  "invite",
+  {
+    id: uuid("id").primaryKey().defaultRandom(),
+    campaignId: campaignId().references(() => campaign.id),
+    hash: text("hash").notNull().unique(),
+    role: text("role", { enum: ["gm", "player", "spectator"] }).notNull(),
+    /** Without one, each player who comes gets a new seat. */
+    seat: freeText("seat"),
+    /** It is for linking a Discord channel, and for nothing else. */
+    linksChannel: boolean("links_channel").notNull(),
+    usesLeft: integer("uses_left").notNull(),
+    expiresAt: time("expires_at").notNull(),
+  },
+  (t) => [index("invite_campaign").on(t.campaignId)],
 );

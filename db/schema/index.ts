@@ -1,5 +1,6 @@
 export * from "./access.ts";
 export * from "./campaigns.ts";
+export * from "./discord.ts";
 export * from "./memory.ts";
 export * from "./outlets.ts";
 export * from "./work.ts";

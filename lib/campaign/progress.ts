@@ -59,7 +59,11 @@ function read(state: Json, pattern: Pattern): Progress | undefined {
   return { done: done ?? null, of: whole ?? null, left: left ?? null, fraction };
 }
 
-export function progressOf({ model_type, state, legacy_progress }: Body<"project">): Progress | undefined {
+export function progressOf({
+  model_type,
+  state,
+  legacy_progress,
+}: Pick<Body<"project">, "model_type" | "state" | "legacy_progress">): Progress | undefined {
   const pattern = new Map(Object.entries(PATTERNS)).get(model_type) ?? ANY;
   const own = read(state, pattern);
   return own?.fraction === null || !own ? (read(legacy_progress, ANY) ?? own) : own;

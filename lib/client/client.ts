@@ -72,6 +72,11 @@ export class Client {
     return new Client({ ...this.connection, token });
   }
 
+  /** For an integration: the same server, acting for one of its users. */
+  for(user: string): Client {
+    return new Client({ ...this.connection, user });
+  }
+
   /** Streams an endpoint's bytes to `save`, which is called afresh if the connection drops on the way. */
   download<E extends Endpoint & { answer: string }, T>(
     endpoint: E,

@@ -4,6 +4,7 @@ import { SeatShape } from "../campaign/record.ts";
 import { AnyJson } from "../campaign/shapes.ts";
 import { TurnRequest } from "../campaign/turn.ts";
 import { CatalogExplanation } from "../teams/catalog/explain.ts";
+import { guestEndpoints } from "./guest-endpoints.ts";
 import { memoryEndpoints } from "./memory-endpoints.ts";
 import { Run, Runs, RunsQuery } from "./run-shapes.ts";
 import * as shapes from "./shapes.ts";
@@ -350,6 +351,7 @@ export const endpoints = {
     job: true,
   },
   ...tableEndpoints,
+  ...guestEndpoints,
   getJob: {
     method: "GET",
     path: "/v1/jobs/{job_id}",

@@ -32,11 +32,15 @@ export const Problem = z.object({
 });
 export type Problem = z.infer<typeof Problem>;
 
-export const NewCampaign = z.strictObject({
-  title: Label,
-  genesis: AnyJson.optional().describe("A delta, applied to an empty campaign."),
-  adjudicator: z.enum(ADJUDICATORS).nullish(),
-});
+export const NewCampaign = z
+  .strictObject({
+    title: Label.optional().describe("Required, but for the starter adventure."),
+    genesis: AnyJson.optional().describe("A delta, applied to an empty campaign."),
+    adjudicator: z.enum(ADJUDICATORS).nullish(),
+    starter: z.boolean().optional().describe("Begin with the starter adventure, in place of a genesis."),
+  })
+  .refine(({ title, starter }) => title ?? starter, { path: ["title"], error: "is required" })
+  .refine(({ genesis, starter }) => !(genesis && starter), "give genesis or starter, not both");
 
 export const Campaign = z.object({
   id: z.string().describe("This server's id for the campaign."),
@@ -66,6 +70,11 @@ export const Token = z.object({
   role: z.enum(ROLES),
   name: z.string().nullable(),
   seat: z.string().nullable(),
+  via: z
+    .string()
+    .nullable()
+    .describe("For one who came with no token of their own: `discord`, or an integration's id."),
+  user: z.string().nullable().describe("Their id there."),
   created_at: z.string(),
   revoked_at: z.string().nullable(),
 });

@@ -8,6 +8,8 @@ import { Problem } from "./shapes.ts";
 export interface Connection {
   url: string;
   token?: string;
+  /** With an integration's token: whom it is acting for, by their id on its own platform. */
+  user?: string;
   /** How many times a turn or a GET is sent again. */
   retries?: number;
   /** Carries a request in place of the global `fetch`. */
@@ -70,10 +72,14 @@ function retryAfterMs({ status, headers }: Response): number | undefined {
   return ms <= LONGEST_PAUSE_MS ? ms : undefined;
 }
 
-function requestFor({ url, token }: Connection, { method, path, headers, body, signal }: Exchange): Request {
+function requestFor({ url, token, user }: Connection, { method, path, headers, body, signal }: Exchange): Request {
   return new Request(url.replace(/\/+$/, "") + path, {
     method,
-    headers: { ...headers, ...(token && { authorization: `Bearer ${token}` }) },
+    headers: {
+      ...headers,
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(user && { "turnkeeper-user": encodeURIComponent(user) }),
+    },
     body,
     signal,
     // To be able to follow a redirect, Node would keep a whole upload in memory.

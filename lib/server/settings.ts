@@ -2,8 +2,16 @@ import * as z from "zod";
 import { describeIssues } from "../campaign/shapes.ts";
 
 const KiB = 1024;
-const count = (fallback: number, max = Number.MAX_SAFE_INTEGER) =>
-  z.coerce.number("must be a whole number").int("must be a whole number").min(1).max(max).default(fallback);
+const count = (fallback: number, max = Number.MAX_SAFE_INTEGER, min = 1) =>
+  z.coerce.number("must be a whole number").int("must be a whole number").min(min).max(max).default(fallback);
+
+const WebAddress = z
+  .url({ protocol: /^https?$/, error: "must start with https:// or http://" })
+  .transform((url) => url.replace(/\/+$/, ""));
+export const Snowflake = z
+  .string()
+  .trim()
+  .regex(/^\d{1,20}$/, "must be a Discord id, which is all digits");
 
 const Environment = z.object({
   DATABASE_URL: z
@@ -19,6 +27,21 @@ const Environment = z.object({
     .regex(/^[!-~]+$/, "must be printable ASCII with no spaces")
     .optional(),
   TURNKEEPER_SECRET_KEY: z.string().min(32, "must be at least 32 characters").optional(),
+  TURNKEEPER_PUBLIC_URL: WebAddress.optional(),
+  DISCORD_PUBLIC_KEY: z
+    .string()
+    .trim()
+    .regex(/^[0-9a-f]{64}$/i, "must be the 64 hex digits on the app's General Information page")
+    .optional(),
+  DISCORD_APPLICATION_ID: Snowflake.optional(),
+  DISCORD_BOT_TOKEN: z
+    .string()
+    .trim()
+    .regex(/^[!-~]+$/, "must be the token alone, with no spaces")
+    .optional(),
+  DISCORD_API_URL: WebAddress.default("https://discord.com/api"),
+  DISCORD_CAMPAIGNS_PER_SERVER: count(3, undefined, 0),
+  DISCORD_MAX_CAMPAIGNS: count(20, undefined, 0),
   TURNKEEPER_TEAMS_CONFIG: z.string().optional(),
   TURNKEEPER_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
   TURNKEEPER_MAX_DECLARATION_BYTES: count(64 * KiB, 16 * KiB * KiB),
@@ -42,6 +65,15 @@ export function readSettings(environment: NodeJS.ProcessEnv) {
     redisUrl: data.REDIS_URL,
     operatorToken: data.TURNKEEPER_OPERATOR_TOKEN,
     secretKey: data.TURNKEEPER_SECRET_KEY,
+    publicUrl: data.TURNKEEPER_PUBLIC_URL,
+    discord: {
+      publicKey: data.DISCORD_PUBLIC_KEY,
+      applicationId: data.DISCORD_APPLICATION_ID,
+      botToken: data.DISCORD_BOT_TOKEN,
+      apiUrl: data.DISCORD_API_URL,
+      campaignsPerServer: data.DISCORD_CAMPAIGNS_PER_SERVER,
+      maxCampaigns: data.DISCORD_MAX_CAMPAIGNS,
+    },
     teamsConfig: data.TURNKEEPER_TEAMS_CONFIG,
     logLevel: data.TURNKEEPER_LOG_LEVEL,
     limits: {

@@ -1,4 +1,4 @@
-import { and, eq, gt, sql } from "drizzle-orm";
+import { and, eq, gt, inArray, sql } from "drizzle-orm";
 import { campaign, campaignHead } from "../../db/schema/index.ts";
 import { canonical, isObject, type JsonObject, parseJson } from "../campaign/json.ts";
 import { type Metadata, MetadataShape } from "../campaign/record.ts";
@@ -33,13 +33,15 @@ export const noSuchCampaign = (): Refusal =>
 
 export async function listCampaigns(
   db: Queries,
-  { only, after, limit }: { only?: string; after?: string; limit: number },
+  { only, after, limit }: { only: "all" | readonly string[]; after?: string; limit: number },
 ): Promise<Campaign[]> {
   const rows = await db
     .select()
     .from(campaign)
     .innerJoin(campaignHead, eq(campaignHead.campaignId, campaign.id))
-    .where(and(only ? eq(campaign.id, only) : undefined, after ? gt(campaign.id, after) : undefined))
+    .where(
+      and(only === "all" ? undefined : inArray(campaign.id, [...only]), after ? gt(campaign.id, after) : undefined),
+    )
     .orderBy(campaign.id)
     .limit(limit);
   return rows.map(({ campaign: row, campaign_head: { seq, head, hash, eventSeq, updatedAt } }) => {
@@ -62,7 +64,7 @@ export async function listCampaigns(
 }
 
 export async function getCampaign(db: Queries, id: string): Promise<Campaign> {
-  const [found] = await listCampaigns(db, { only: id, limit: 1 });
+  const [found] = await listCampaigns(db, { only: [id], limit: 1 });
   if (!found) throw noSuchCampaign();
   return found;
 }

@@ -5,7 +5,7 @@ import type { Queries } from "./database.ts";
 
 export type Token = typeof token.$inferSelect;
 
-export const newSecret = (): string => `tk_${randomBytes(32).toString("base64url")}`;
+export const newSecret = (prefix = "tk_"): string => `${prefix}${randomBytes(32).toString("base64url")}`;
 
 /** A secret is 256 random bits, so a fast hash is as safe as a slow one. */
 export const hashSecret = (secret: string): string => createHash("sha256").update(secret).digest("hex");

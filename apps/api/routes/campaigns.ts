@@ -1,59 +1,29 @@
-import { randomUUID } from "node:crypto";
-import { genesis } from "../../../lib/campaign/decide.ts";
-import { FIRST_FILES } from "../../../lib/campaign/files.ts";
-import { hashText } from "../../../lib/campaign/hash.ts";
-import { Keys } from "../../../lib/campaign/keys.ts";
-import { newMetadata } from "../../../lib/campaign/record.ts";
-import { DEFAULT_SETTINGS } from "../../../lib/campaign/settings.ts";
-import { timestamp } from "../../../lib/campaign/transaction.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { campaignView, checkpointView } from "../../../lib/client/views.ts";
+import { STARTER } from "../../../lib/dm/starter/starter.ts";
 import type { Services } from "../../../lib/server/services.ts";
 import { getCampaign, listCampaigns } from "../../../lib/store/campaigns.ts";
 import { listCheckpoints, saveCheckpoint } from "../../../lib/store/checkpoints.ts";
-import { foundCampaign, newKey } from "../../../lib/store/founding.ts";
 import { readManifest } from "../../../lib/store/manifest.ts";
 import { checkSize } from "../body.ts";
+import { openStarter, startCampaign } from "../founding.ts";
 import { isGm } from "../gate.ts";
 import type { Router } from "../router.ts";
 
 export function campaignRoutes(router: Router, { db: { queries }, limits, announce }: Services): void {
   router.on(endpoints.createCampaign, async (call) => {
-    const { title, genesis: delta, adjudicator = null } = await call.body();
-    checkSize("genesis", delta, limits.deltaBytes);
-    const id = randomUUID();
-    const key = newKey();
-    const { transaction, changes } = await genesis(
-      { campaign_id: id, title },
-      delta ?? {},
-      new Keys(key),
-      timestamp(new Date()),
+    const { title = STARTER.title, genesis, adjudicator = null, starter } = await call.body();
+    checkSize("genesis", genesis, limits.deltaBytes);
+    const id = await queries.transaction((tx) =>
+      startCampaign(tx, title, starter ? STARTER.genesis : (genesis ?? {}), adjudicator),
     );
-    const files = [...FIRST_FILES].map(([path, text]) => ({ path, text, sha256: hashText(text) }));
-    return queries.transaction(async (tx) => {
-      await foundCampaign(tx, {
-        id,
-        title,
-        settings: { ...DEFAULT_SETTINGS, adjudicator },
-        key,
-        metadata: newMetadata(id, transaction),
-        manifestExtras: {},
-        base: { sealed_from: 0 },
-        snapshot: [],
-        log: [transaction],
-        rows: changes.flatMap(({ after }) => after ?? []),
-        checkpoints: [],
-        seats: [],
-        files: files.map(({ path, sha256 }) => ({ path, sha256, loggedAs: null })),
-        blobs: new Map(files.map(({ sha256, text }) => [sha256, () => [Buffer.from(text)]])),
-      });
-      return campaignView(await getCampaign(tx, id));
-    });
+    if (starter) await openStarter(router.clientFor(call.caller), id);
+    return campaignView(await getCampaign(queries, id));
   });
 
   router.on(endpoints.listCampaigns, async (call) => {
     const { limit, after } = call.query();
-    const found = await listCampaigns(queries, { only: call.caller.campaignId ?? undefined, after, limit: limit + 1 });
+    const found = await listCampaigns(queries, { only: call.caller.reach, after, limit: limit + 1 });
     const campaigns = found.slice(0, limit).map(campaignView);
     return { campaigns, next: found.length > limit ? (campaigns.at(-1)?.id ?? null) : null };
   });

@@ -14,14 +14,14 @@ import { ARTIFACT, createJob, findJob, type Job, type Task, UPLOAD } from "../..
 import { seqOfHash } from "../../../lib/store/log.ts";
 import { hashSecret, newSecret } from "../../../lib/store/tokens.ts";
 import { bodyWithin } from "../body.ts";
-import { type Caller, isGm, isUuid, viewerOf } from "../gate.ts";
+import { type Caller, isGm, isUuid, reaches, viewerOf } from "../gate.ts";
 import { accepted, download, json, problem } from "../responses.ts";
 import type { Router } from "../router.ts";
 import type { Watches } from "../watch.ts";
 
 function mayRead({ task }: Job, caller: Caller): boolean {
   if (caller.role === "operator") return true;
-  if (task.kind === "import" || task.campaignId !== caller.campaignId) return false;
+  if (task.kind === "import" || !reaches(caller, task.campaignId)) return false;
   return isGm(caller) || (task.kind !== "fork" && task.audience === "player");
 }
 

@@ -1,21 +1,46 @@
+import type * as z from "zod";
 import { Refusal } from "../../../lib/campaign/refusal.ts";
 import { timestamp } from "../../../lib/campaign/transaction.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type * as shapes from "../../../lib/client/shapes.ts";
 import type { Services } from "../../../lib/server/services.ts";
+import type { Queries } from "../../../lib/store/database.ts";
+import { dismissMembers } from "../../../lib/store/members.ts";
 import { addSeat, bindSeat, listSeats, requireSeat } from "../../../lib/store/seats.ts";
 import { hashSecret, listTokens, newSecret, revokeToken, storeToken, type Token } from "../../../lib/store/tokens.ts";
 import { isUuid } from "../gate.ts";
 import type { Router } from "../router.ts";
 
-const tokenView = ({ id, role, name, seat, createdAt, revokedAt }: Token): shapes.Token => ({
+const tokenView = ({ id, role, name, seat, via, outsideId, createdAt, revokedAt }: Token): shapes.Token => ({
   token_id: id,
   role,
   name,
   seat,
+  via,
+  user: outsideId,
   created_at: timestamp(createdAt),
   revoked_at: revokedAt && timestamp(revokedAt),
 });
+
+export async function issueToken(
+  tx: Queries,
+  campaignId: string,
+  { role, name = null, seat: given, character }: z.infer<typeof shapes.NewToken>,
+) {
+  if ((given || character) && role !== "player")
+    throw new Refusal("invalid_request", "Only a player's token has a seat or a character.");
+  const known = given ? await requireSeat(tx, campaignId, given) : undefined;
+  const seat = known?.seat ?? (role === "player" ? await addSeat(tx, campaignId, name) : null);
+  if (seat && character) await bindSeat(tx, campaignId, seat, character);
+  const token = newSecret();
+  const stored = await storeToken(tx, campaignId, {
+    role,
+    name: name ?? known?.name ?? null,
+    seat,
+    hash: hashSecret(token),
+  });
+  return { ...tokenView(stored), token };
+}
 
 export function tokenRoutes(router: Router, { db: { queries } }: Services): void {
   router.on(endpoints.me, async ({ caller: { role, campaignId, seat, character } }) => ({
@@ -26,20 +51,8 @@ export function tokenRoutes(router: Router, { db: { queries } }: Services): void
   }));
 
   router.on(endpoints.createToken, async (call) => {
-    const { campaignId } = call;
-    const { role, name = null, seat: given, character } = await call.body();
-    if ((given || character) && role !== "player")
-      throw new Refusal("invalid_request", "Only a player's token has a seat or a character.");
-    const secret = newSecret();
-    return queries.transaction(async (tx) => {
-      if (given) await requireSeat(tx, campaignId, given);
-      const seat = given ?? (role === "player" ? await addSeat(tx, campaignId, name) : null);
-      if (seat && character) await bindSeat(tx, campaignId, seat, character);
-      return {
-        ...tokenView(await storeToken(tx, campaignId, { role, name, seat, hash: hashSecret(secret) })),
-        token: secret,
-      };
-    });
+    const wanted = await call.body();
+    return queries.transaction((tx) => issueToken(tx, call.campaignId, wanted));
   });
 
   router.on(endpoints.listSeats, async ({ campaignId }) => ({ seats: await listSeats(queries, campaignId) }));
@@ -56,6 +69,8 @@ export function tokenRoutes(router: Router, { db: { queries } }: Services): void
     const tokenId = call.param("token_id");
     const token = isUuid(tokenId) && (await revokeToken(queries, call.campaignId, tokenId));
     if (!token) throw new Refusal("not_found", "This campaign has no token with that token_id.");
+    // A bot's own token takes its users with it.
+    if (token.via && token.outsideId === null) await dismissMembers(queries, token.via, call.campaignId);
     return tokenView(token);
   });
 }

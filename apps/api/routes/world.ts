@@ -51,7 +51,7 @@ export function worldRoutes(router: Router, { db: { queries } }: Services): void
     const all = await (isGm(caller)
       ? smallRows(queries, campaignId)
       : rowsOfKinds(queries, campaignId, ["secret", "whisper"]));
-    const rows = all.filter((row) => sees(viewerOf(caller), row));
+    const rows = all.filter((row) => sees(viewerOf(caller), row)).sort((a, b) => a.position - b.position);
     return {
       sealed: rows.flatMap((row) =>
         row.seal && row.kind !== "whisper"

@@ -1,10 +1,10 @@
 /** The slash commands. None of them costs a turn, except a roll. */
 import { endpoints } from "../../../lib/client/endpoints.ts";
+import type { Table } from "../../../lib/telling/table.ts";
+import { table as columns } from "../../../lib/telling/text.ts";
+import * as views from "../../../lib/telling/views.ts";
 import { answerLines, passageLines } from "../passage-text.ts";
-import { table as columns } from "../text.ts";
-import type { Table } from "./table.ts";
 import type { Turns } from "./turns.ts";
-import * as views from "./views.ts";
 
 interface SlashCommand {
   takes?: string;

@@ -3,9 +3,10 @@ import { DeltaShape } from "../../../lib/campaign/delta.ts";
 import { type Roll, receiptOf } from "../../../lib/campaign/receipt.ts";
 import type { TableEvent } from "../../../lib/client/events.ts";
 import type { LoggedTransaction } from "../../../lib/client/shapes.ts";
-import { changes, revelations, rollText } from "./changes.ts";
+import { rollText } from "../../../lib/telling/changes.ts";
+import type { Table } from "../../../lib/telling/table.ts";
+import { isQuiet, tell } from "../../../lib/telling/turn.ts";
 import type { Screen, Style } from "./screen.ts";
-import type { Table } from "./table.ts";
 
 const squeezed = (text: string) => text.replace(/\s+/g, "");
 
@@ -63,7 +64,8 @@ export class Feed {
       (delta.project_updates || receipt?.undone) && table.learnProjects(),
     ]);
 
-    let narration = receipt?.narration ?? "";
+    const told = tell(turn, table);
+    let { narration } = told;
     const streamed = this.#provisional.get(turn.turn_id);
     const rest = streamed === undefined ? undefined : remainder(narration, streamed);
     if (rest === undefined) {
@@ -74,26 +76,21 @@ export class Feed {
       narration = "";
     }
 
-    const rolls = receipt?.rolls ?? [];
-    const glance = changes(delta, receipt, table);
-    const secrets = revelations(receipt);
-    const spoken = receipt?.seat !== undefined || receipt?.entered_by === "player";
-    // A GM's housekeeping, such as a new book, is nothing to the table.
-    if (!own && !spoken && !receipt?.narration && rolls.length + glance.length + secrets.length === 0) return;
+    if (!own && isQuiet({ ...told, asked: [] })) return;
 
     screen.gap();
-    if (own ? own.late : spoken) {
-      const who = receipt?.character ? table.nameOf(receipt.character) : own ? "You" : "Another player";
+    if (own ? own.late : told.spoken) {
+      const who = told.spoken?.who ?? (own ? "You" : "Another player");
       screen.say(`${who}: ${turn.declaration.replace(/\s+/g, " ")}`, "speaker");
     }
-    for (const roll of rolls) {
+    for (const roll of told.rolls) {
       screen.say(`  ◆ ${rollText(roll)}`, styleOf(roll));
     }
     screen.gap();
     if (narration) screen.say(narration.trim());
     screen.gap();
-    for (const line of glance) screen.say(`  • ${line.replace(/\s+/g, " ")}`, "change");
-    for (const line of secrets) screen.say(`  ★ ${line.replace(/\s+/g, " ")}`, "notice");
+    for (const line of told.changes) screen.say(`  • ${line.replace(/\s+/g, " ")}`, "change");
+    for (const line of told.revealed) screen.say(`  ★ ${line.replace(/\s+/g, " ")}`, "notice");
     screen.gap();
     this.own.delete(turn.turn_id);
   }

@@ -4,13 +4,14 @@ import { ENDED } from "../../../lib/campaign/rows.ts";
 import type { Adjudicator } from "../../../lib/campaign/settings.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { ApiError, UnexpectedAnswerError, UnreachableError } from "../../../lib/client/errors.ts";
+import { Table } from "../../../lib/telling/table.ts";
+import { askedText } from "../../../lib/telling/turn.ts";
+import * as views from "../../../lib/telling/views.ts";
 import { runSlash } from "./commands.ts";
 import { Feed } from "./feed.ts";
 import type { Screen } from "./screen.ts";
 import type { Seating } from "./seating.ts";
-import { Table } from "./table.ts";
 import { Turns } from "./turns.ts";
-import * as views from "./views.ts";
 
 const RULERS: Record<Adjudicator, string> = {
   oracle: "The oracle rules here: dice and tables, with no model. Try something, or ask a yes-or-no question.",
@@ -165,8 +166,7 @@ export class Game {
     for (const request of requests) {
       if (this.#toldRequests.has(request.id)) continue;
       this.#toldRequests.add(request.id);
-      const against = request.difficulty === undefined ? "" : ` against ${request.difficulty}`;
-      screen.say(`The GM asks ${seat ? "you" : request.seat} to roll ${request.dice}${against}. Type /roll.`, "notice");
+      screen.say(`The GM asks ${seat ? "you" : request.seat} to roll ${askedText(request)}. Type /roll.`, "notice");
       screen.gap();
     }
   }

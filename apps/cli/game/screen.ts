@@ -1,6 +1,6 @@
 /** The game's terminal: text goes above the prompt, and leaves what is being typed alone. */
 import { clearScreenDown, createInterface, cursorTo, moveCursor } from "node:readline";
-import { printable } from "../text.ts";
+import { printable } from "../../../lib/telling/text.ts";
 import { wrap } from "./wrap.ts";
 
 const STYLES = { plain: "", title: "1", faint: "2", bad: "31", good: "32", notice: "33", change: "36", speaker: "35" };

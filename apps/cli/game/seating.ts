@@ -1,15 +1,14 @@
 /** Gets from whatever token the user has to a player's seat in some campaign. */
-import { randomUUID } from "node:crypto";
 import { field } from "../../../lib/campaign/json.ts";
 import { ENDED } from "../../../lib/campaign/rows.ts";
 import type { Client } from "../../../lib/client/client.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { ApiError } from "../../../lib/client/errors.ts";
 import { STARTER } from "../../../lib/dm/starter/starter.ts";
-import { itemsOf } from "../command-text.ts";
+import { itemsOf, plain } from "../../../lib/telling/text.ts";
+import { descriptionIn } from "../../../lib/telling/views.ts";
 import { connect, connectToCampaign, type ServerOptions } from "../connect.ts";
 import type { Adjudicator } from "../flags/shared.ts";
-import { plain } from "../text.ts";
 import { remember, savedGames } from "./saved.ts";
 import type { Screen } from "./screen.ts";
 
@@ -41,11 +40,9 @@ async function ifAllowed<T>(call: Promise<T>): Promise<T | undefined> {
 }
 
 async function startAdventure(client: Client, { adjudicator, dataDir }: PlayOptions): Promise<string> {
-  const { title, genesis, primer } = STARTER;
-  const created = await ifAllowed(client.call(endpoints.createCampaign, { body: { title, genesis, adjudicator } }));
+  const created = await ifAllowed(client.call(endpoints.createCampaign, { body: { starter: true, adjudicator } }));
   if (!created) throw new Error("only the operator's token can start a new adventure");
   const { id } = created;
-  await client.call(endpoints.putPrimer, { id, query: { turn_id: randomUUID() }, body: new Blob([primer]) });
   remember({ campaign: id }, dataDir);
   return id;
 }
@@ -109,9 +106,7 @@ async function makeSeat(gm: Client, id: string, options: PlayOptions, screen: Sc
   const seatOf = (character?: string) => seats.find((seat) => character && seat.character === character)?.seat;
   const choices = itemsOf(sheets.content, "records").map((record): Choice => {
     const character = plain(field(record, "id"));
-    const pitch = seatOf(character)
-      ? "Already has a seat, which you would share."
-      : starter?.characters.find((each) => each.id === character)?.pitch;
+    const pitch = seatOf(character) ? "Already has a seat, which you would share." : descriptionIn(record);
     return { id: character, name: plain(field(record, "name")), pitch };
   });
 

@@ -4,10 +4,10 @@ import { endpoints } from "../../../lib/client/endpoints.ts";
 import { ApiError, UnreachableError } from "../../../lib/client/errors.ts";
 import type { TurnResult, TurnState } from "../../../lib/client/shapes.ts";
 import { pause } from "../../../lib/client/transport.ts";
+import type { Table } from "../../../lib/telling/table.ts";
 import { messageOf } from "../output.ts";
 import type { Feed } from "./feed.ts";
 import type { Screen } from "./screen.ts";
-import type { Table } from "./table.ts";
 
 type Standing = Pick<TurnState, "place" | "waiting_for"> & Pick<TurnState | TurnResult, "status">;
 

@@ -1,10 +1,10 @@
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Campaign } from "../../../lib/client/shapes.ts";
+import { table } from "../../../lib/telling/text.ts";
 import { connect, type ServerOptions } from "../connect.ts";
 import type { Adjudicator } from "../flags/shared.ts";
 import { readJsonFile } from "../json-file.ts";
 import type { Report } from "../output.ts";
-import { table } from "../text.ts";
 
 export const campaignLines = (done: string, { id, title }: Campaign): string[] => [
   `${done} "${title}". To play it, give \`turn\` and the other verbs:`,

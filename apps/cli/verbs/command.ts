@@ -4,7 +4,8 @@ import { LIST_FIELD } from "../../../lib/campaign/projections.ts";
 import { quote } from "../../../lib/campaign/refusal.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { CommandResult } from "../../../lib/client/shapes.ts";
-import { commandLines, itemsOf } from "../command-text.ts";
+import { itemsOf } from "../../../lib/telling/text.ts";
+import { commandLines } from "../command-text.ts";
 import { type CampaignOptions, connectToCampaign, isPackage } from "../connect.ts";
 import type { Output, Report } from "../output.ts";
 

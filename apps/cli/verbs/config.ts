@@ -1,8 +1,8 @@
 import { openTeams } from "../../../lib/dm/teams.ts";
 import { type CatalogExplanation, explainCatalog } from "../../../lib/teams/catalog/explain.ts";
 import { TeamsError } from "../../../lib/teams/error.ts";
+import { labelled, table } from "../../../lib/telling/text.ts";
 import type { Output, Report } from "../output.ts";
-import { labelled, table } from "../text.ts";
 
 function catalogLines({ profiles, teams, strategies, ...catalog }: CatalogExplanation): string[] {
   const state = (inactive: string | null) => (inactive ? `inactive: ${inactive}` : "active");

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import type { Client } from "../../../lib/client/client.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
+import { labelled, size } from "../../../lib/telling/text.ts";
 import { type CampaignOptions, connectToCampaign } from "../connect.ts";
 import { replaceFile, requireIntact, saveAndHash } from "../download.ts";
 import type { Output, Report } from "../output.ts";
-import { labelled, size } from "../text.ts";
 
 interface ExportOptions extends CampaignOptions {
   output: string;

@@ -4,10 +4,10 @@ import { basename, resolve } from "node:path";
 import { BOOKS } from "../../../lib/campaign/files.ts";
 import { quote, Refusal } from "../../../lib/campaign/refusal.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
+import { size, table } from "../../../lib/telling/text.ts";
 import { type CampaignOptions, connectToCampaign } from "../connect.ts";
 import { replaceFile, requireIntact, saveAndHash } from "../download.ts";
 import type { Output, Report } from "../output.ts";
-import { size, table } from "../text.ts";
 import { type ErrandOptions, playErrand, turnReport } from "../transaction.ts";
 
 function upload(path: string): Promise<Blob> {

@@ -1,10 +1,10 @@
 /** The GM's answers to a held turn. */
 import type { Json } from "../../../lib/campaign/json.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
+import { table } from "../../../lib/telling/text.ts";
 import { type CampaignOptions, connectToCampaign } from "../connect.ts";
 import { type DeltaOptions, givenDelta } from "../json-file.ts";
 import type { Output, Report } from "../output.ts";
-import { table } from "../text.ts";
 import { turnReport } from "../transaction.ts";
 
 interface OutcomeOptions extends CampaignOptions, DeltaOptions {

@@ -1,10 +1,10 @@
 import { openAsBlob, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { endpoints } from "../../../lib/client/endpoints.ts";
+import { labelled, size } from "../../../lib/telling/text.ts";
 import { connect, type ServerOptions } from "../connect.ts";
 import type { Output, Report } from "../output.ts";
 import { withScratchFile } from "../scratch.ts";
-import { labelled, size } from "../text.ts";
 import { campaignLines } from "./campaigns.ts";
 
 interface ImportOptions extends ServerOptions {

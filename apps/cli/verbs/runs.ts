@@ -1,9 +1,9 @@
 import { readJson } from "../../../lib/campaign/shapes.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Run } from "../../../lib/client/run-shapes.ts";
+import { plain, table } from "../../../lib/telling/text.ts";
 import { type CampaignOptions, connectToCampaign } from "../connect.ts";
 import type { Output, Report } from "../output.ts";
-import { plain, table } from "../text.ts";
 
 interface StartOptions extends CampaignOptions {
   profile?: string;

@@ -1,7 +1,7 @@
 import { endpoints } from "../../../lib/client/endpoints.ts";
+import { table } from "../../../lib/telling/text.ts";
 import { type CampaignOptions, connectToCampaign } from "../connect.ts";
 import type { Output, Report } from "../output.ts";
-import { table } from "../text.ts";
 
 export async function list(options: CampaignOptions): Promise<Report> {
   const client = await connectToCampaign(options);

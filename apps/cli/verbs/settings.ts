@@ -1,8 +1,8 @@
 import { endpoints } from "../../../lib/client/endpoints.ts";
+import { table } from "../../../lib/telling/text.ts";
 import { type CampaignOptions, connectToCampaign } from "../connect.ts";
 import type { Adjudicator } from "../flags/shared.ts";
 import type { Report } from "../output.ts";
-import { table } from "../text.ts";
 
 interface SettingsOptions extends CampaignOptions {
   adjudicator?: Adjudicator | "default";

@@ -1,7 +1,7 @@
 import { endpoints } from "../../../lib/client/endpoints.ts";
+import { counted, table } from "../../../lib/telling/text.ts";
 import { type CampaignOptions, connectToCampaign } from "../connect.ts";
 import type { Report } from "../output.ts";
-import { counted, table } from "../text.ts";
 
 export async function queue(options: CampaignOptions): Promise<Report> {
   const client = await connectToCampaign(options);

@@ -1,9 +1,9 @@
 import type * as z from "zod";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { NewToken } from "../../../lib/client/shapes.ts";
+import { table } from "../../../lib/telling/text.ts";
 import { type CampaignOptions, connectToCampaign } from "../connect.ts";
 import type { Output, Report } from "../output.ts";
-import { table } from "../text.ts";
 
 export async function create(options: CampaignOptions & z.infer<typeof NewToken>): Promise<Report> {
   const { campaign: id, role, name, seat, character } = options;

@@ -3,9 +3,9 @@ import { quote } from "../../../lib/campaign/refusal.ts";
 import { KINDS } from "../../../lib/campaign/rows.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { LoggedTransaction } from "../../../lib/client/shapes.ts";
+import { table } from "../../../lib/telling/text.ts";
 import { type CampaignOptions, connectToCampaign } from "../connect.ts";
 import type { Output, Report } from "../output.ts";
-import { table } from "../text.ts";
 
 const section = (title: string, lines: string[]): string[] =>
   lines.length ? [title, ...lines.map((line) => `  ${line}`)] : [];

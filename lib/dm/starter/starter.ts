@@ -177,12 +177,12 @@ const clock = (progress_id: string, model_type: string, title: string, state: Js
 const genesis: JsonObject = {
   status_patch: { phase: "Nightfall", location: "the Quay", campaign_time: { axis: "night", elapsed_minutes: 0 } },
   world: [
-    ...CHARACTERS.map(({ id, name, attributes, inventory }) => ({
+    ...CHARACTERS.map(({ id, name, pitch, attributes, inventory }) => ({
       op: "create",
       id,
       type: "character",
       name,
-      attributes: { ...attributes, hp: 4, max_hp: 4 },
+      attributes: { ...attributes, hp: 4, max_hp: 4, description: pitch },
       inventory: Object.fromEntries(Object.entries(inventory)),
     })),
     ...PLACES,
@@ -206,5 +206,5 @@ export const STARTER = {
   opening: OPENING,
   primer: PRIMER,
   genesis,
-  characters: CHARACTERS.map(({ id, name, pitch }) => ({ id, name, pitch })),
+  characters: CHARACTERS.map(({ id, name }) => ({ id, name })),
 };

@@ -1,12 +1,22 @@
 /** What a turn did, at a glance. */
-import type { Delta } from "../../../lib/campaign/delta.ts";
-import { field, isObject, type Json, type JsonNumber, toNumber } from "../../../lib/campaign/json.ts";
-import type { Receipt, Roll } from "../../../lib/campaign/receipt.ts";
-import type { Opened } from "../../../lib/campaign/rows.ts";
-import { slotOf, type WorldOp } from "../../../lib/campaign/world/ops.ts";
-import { STAGE_DIRECTIONS } from "../../../lib/dm/oracle/stage.ts";
-import { counted, plain } from "../text.ts";
-import type { Progress, Table } from "./table.ts";
+import type { Delta } from "../campaign/delta.ts";
+import { field, type JsonNumber, toNumber } from "../campaign/json.ts";
+import { type Progress, progressOf } from "../campaign/progress.ts";
+import type { Receipt, Roll } from "../campaign/receipt.ts";
+import type { Opened } from "../campaign/rows.ts";
+import { slotOf, type WorldOp } from "../campaign/world/ops.ts";
+import { STAGE_DIRECTIONS } from "../dm/oracle/stage.ts";
+import { counted, plain } from "./text.ts";
+
+/** Enough of a campaign to turn ids into names. */
+export interface Known {
+  /** The reader's own, whose changes need no name. */
+  character?: string;
+  nameOf(record: string): string;
+  /** Its character's name, or else its own. */
+  seatName(seat: string): string | undefined;
+  projects: ReadonlyMap<string, { title: string; model_type: string }>;
+}
 
 const LONGEST_CLOCK = 12;
 /** The oracle tells these when their time comes. */
@@ -33,25 +43,28 @@ export function clock(progress: Progress | undefined): string {
   return `${drawn ? `${"●".repeat(done)}${"○".repeat(of - done)} ` : ""}${done}/${of}`;
 }
 
-/** A secret in its own words, where its payload has some. */
-export function secretText(payload: Json | undefined): string {
-  return plain(isObject(payload) ? (field(payload, "text") ?? field(payload, "secret") ?? payload) : payload);
+/** A sealed row in its own words, where it has some. */
+function wordsIn({ kind, body }: Pick<Opened, "kind" | "body">): string | undefined {
+  const payload = field(body, "payload");
+  if (kind === "secret") return plain(field(payload, "text") ?? field(payload, "secret") ?? payload);
+  const text = (kind === "record" ? ["name"] : ["text", "summary", "title", "memo"])
+    .map((key) => field(body, key))
+    .find(Boolean);
+  return text ? plain(text) : undefined;
 }
 
-function revealed({ kind, body }: Opened): string[] {
-  if (kind === "secret") return [secretText(field(body, "payload"))];
-  const text = ["text", "summary", "title", "memo"].map((key) => field(body, key)).find(Boolean);
-  if (kind === "record") return [plain(field(body, "name"))];
-  return text ? [plain(text)] : [];
+export function rowText(row: Pick<Opened, "kind" | "id" | "body">): string {
+  const value = field(row.body, "value");
+  return wordsIn(row) ?? (value === undefined ? row.id : `${row.id}: ${plain(value)}`);
 }
 
 /** Leaves out what the narration has told word for word. */
 export const revelations = (receipt: Receipt | undefined): string[] =>
   (receipt?.opened ?? [])
-    .flatMap(revealed)
+    .flatMap((row) => wordsIn(row) ?? [])
     .flatMap((text) => (receipt?.narration?.includes(text) ? [] : `Revealed: ${text}`));
 
-function worldChange(op: WorldOp, table: Table): string | undefined {
+function worldChange(op: WorldOp, table: Known): string | undefined {
   const whose = (record: string) => (record === table.character ? "" : `${table.nameOf(record)}: `);
   if ("attribute" in op && SCENERY.includes(op.attribute ?? "")) return undefined;
   switch (op.op) {
@@ -82,7 +95,7 @@ function worldChange(op: WorldOp, table: Table): string | undefined {
   }
 }
 
-export function changes(delta: Delta, receipt: Receipt | undefined, table: Table): string[] {
+export function changes(delta: Delta, receipt: Receipt | undefined, table: Known): string[] {
   const owner = (account: string) => account.split("/")[0] ?? account;
   const holder = (account: string) => table.nameOf(owner(account));
   const { location } = delta.status_patch ?? {};
@@ -99,10 +112,16 @@ export function changes(delta: Delta, receipt: Receipt | undefined, table: Table
       return `${owner(from) === table.character ? "" : `${holder(from)}: `}−${sum}, to ${holder(to)}`;
     }),
     ...(delta.world ?? []).flatMap((op) => worldChange(op, table) ?? []),
-    ...(delta.project_updates ?? []).map(({ progress_id, title, status }) => {
-      const known = table.projects.get(progress_id);
-      const state = status && status !== "ACTIVE" ? status.toLowerCase() : clock(known?.progress) || "updated";
-      return `${title ?? known?.title ?? progress_id}: ${state}`;
+    ...(delta.project_updates ?? []).map((update) => {
+      const {
+        progress_id,
+        title = progress_id,
+        status,
+        model_type = "",
+        state = null,
+      } = { ...table.projects.get(update.progress_id), ...update };
+      const progress = clock(progressOf({ model_type, state, legacy_progress: null }));
+      return `${title}: ${status && status !== "ACTIVE" ? status.toLowerCase() : progress || "updated"}`;
     }),
     ...(undone ? [`${counted(undone, "turn")} taken back: ${delta.undo?.reason ?? ""}`] : []),
     ...(delta.correction ? [`Corrected: ${delta.correction.reason}`] : []),

@@ -1,5 +1,5 @@
 /** Pieces of readable output. */
-import { canonical, isObject, type Json } from "../../lib/campaign/json.ts";
+import { canonical, field, isObject, type Json } from "../campaign/json.ts";
 
 // Control characters could drive the terminal, and direction overrides could reorder what it shows.
 const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
@@ -8,6 +8,11 @@ const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 const WIDEST_COLUMN = 60;
 
 export const printable = (text: string): string => text.replace(UNPRINTABLE, "");
+
+export function itemsOf(content: Json, key: string): Json[] {
+  const items = field(content, key);
+  return Array.isArray(items) ? items : [];
+}
 
 /** Any JSON, as a person would write it in a sentence. */
 export function plain(value: Json | undefined, nested = false): string {

@@ -1,9 +1,8 @@
 /** The record as a player reads it: names and sentences, without ids or provenance. */
-import { field, isNumber, isObject, type Json } from "../../../lib/campaign/json.ts";
-import { itemsOf } from "../command-text.ts";
-import { table as columns, plain } from "../text.ts";
+import { field, isNumber, isObject, type Json } from "../campaign/json.ts";
 import { clock, signed, words } from "./changes.ts";
 import type { Table } from "./table.ts";
+import { table as columns, itemsOf, plain } from "./text.ts";
 
 const LATEST = 12;
 
@@ -36,6 +35,12 @@ function valueText(item: Json): string {
   const [value, bounds] = [field(item, "value"), field(item, "bounds")];
   const range = bounds ? `${text(bounds, "min")} to ${text(bounds, "max")}` : "";
   return value === undefined || value === null ? range || "unknown" : plain(value);
+}
+
+/** From one record of a `/sheet`. */
+export function descriptionIn(record: Json): string | undefined {
+  const found = itemsOf(record, "attributes").find((item) => field(item, "name") === "description");
+  return found === undefined ? undefined : valueText(found);
 }
 
 export async function sheet(table: Table, command: "sheet" | "inventory", whose: string): Promise<string[]> {

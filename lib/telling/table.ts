@@ -1,19 +1,18 @@
 /** What one seat knows of its campaign: enough to turn ids into names. */
-import type { Command } from "../../../lib/campaign/commands.ts";
-import { field } from "../../../lib/campaign/json.ts";
-import type { Client } from "../../../lib/client/client.ts";
-import { endpoints } from "../../../lib/client/endpoints.ts";
-import type { CommandResult } from "../../../lib/client/shapes.ts";
-import { itemsOf } from "../command-text.ts";
-import { plain } from "../text.ts";
-
-export type Progress = NonNullable<CommandResult["progress"]>[number];
+import type { Command } from "../campaign/commands.ts";
+import { field } from "../campaign/json.ts";
+import type { Seat } from "../campaign/record.ts";
+import type { Client } from "../client/client.ts";
+import { endpoints } from "../client/endpoints.ts";
+import type { CommandResult } from "../client/shapes.ts";
+import { itemsOf, plain } from "./text.ts";
 
 export class Table {
   readonly #names = new Map<string, string>();
   /** Closed projects stay here, so that the turn which closes one can still name it. */
-  readonly projects = new Map<string, { title: string; progress?: Progress }>();
+  readonly projects = new Map<string, { title: string; model_type: string }>();
 
+  seats: Seat[] = [];
   paused = false;
 
   constructor(
@@ -25,6 +24,11 @@ export class Table {
 
   nameOf(record: string): string {
     return this.#names.get(record) ?? record;
+  }
+
+  seatName(id: string): string | undefined {
+    const seat = this.seats.find(({ seat }) => seat === id);
+    return seat?.character ? this.nameOf(seat.character) : (seat?.name ?? undefined);
   }
 
   knows(record: string): boolean {
@@ -42,7 +46,11 @@ export class Table {
   }
 
   async learnNames(): Promise<void> {
-    const { records } = await this.client.call(endpoints.getWorld, { id: this.id });
+    const [{ records }, { seats }] = await Promise.all([
+      this.client.call(endpoints.getWorld, { id: this.id }),
+      this.client.call(endpoints.listSeats, { id: this.id }),
+    ]);
+    this.seats = seats;
     for (const { id, body } of records) this.#names.set(id, plain(field(body, "name")));
   }
 
@@ -58,12 +66,9 @@ export class Table {
     const { content, progress = [] } = await this.read("projects");
     return itemsOf(content, "projects").map((item) => {
       const id = plain(field(item, "progress_id"));
-      const project = {
-        title: plain(field(item, "title")),
-        progress: progress.find((each) => each.progress_id === id),
-      };
+      const project = { title: plain(field(item, "title")), model_type: plain(field(item, "model_type")) };
       this.projects.set(id, project);
-      return { ...project, item };
+      return { ...project, progress: progress.find((each) => each.progress_id === id), item };
     });
   }
 }

@@ -1,0 +1,76 @@
+import { Refusal } from "../../../lib/campaign/refusal.ts";
+import { timestamp } from "../../../lib/campaign/transaction.ts";
+import { endpoints } from "../../../lib/client/endpoints.ts";
+import type { Services } from "../../../lib/server/services.ts";
+import type { Queries } from "../../../lib/store/database.ts";
+import { addInvite, type Invite, openInvites, revokeInvite, spendInvite } from "../../../lib/store/invites.ts";
+import { requireSeat } from "../../../lib/store/seats.ts";
+import { isUuid } from "../gate.ts";
+import type { Router } from "../router.ts";
+import { issueToken } from "./tokens.ts";
+
+const WEEK = 604_800;
+const OWN_LINK_SECONDS = 600;
+
+const inviteView = ({ id, role, seat, linksChannel, usesLeft, expiresAt }: Invite) => ({
+  invite_id: id,
+  role,
+  seat,
+  links_channel: linksChannel,
+  uses_left: usesLeft,
+  expires_at: timestamp(expiresAt),
+});
+
+const issuedView = (invite: Invite & { code: string }, origin: string) => ({
+  ...inviteView(invite),
+  code: invite.code,
+  url: `${origin}/#invite=${invite.code}`,
+});
+
+export const acceptInvite = (db: Queries, code: string, name: string | undefined) =>
+  db.transaction(async (tx) => {
+    const { campaignId, role, seat } = await spendInvite(tx, code, false);
+    return { ...(await issueToken(tx, campaignId, { role, seat, name })), campaign: campaignId };
+  });
+
+export function inviteRoutes(router: Router, { db: { queries } }: Services): void {
+  router.on(endpoints.createInvite, async (call) => {
+    const { campaignId } = call;
+    const { role, seat = null, uses = 1, seconds = WEEK, links_channel: linksChannel = false } = await call.body();
+    if (seat && (role !== "player" || linksChannel))
+      throw new Refusal("invalid_request", "seat: only a player's invite has one.");
+    if (linksChannel && uses > 1) throw new Refusal("invalid_request", "uses: a code links a channel once.");
+    if (seat) await requireSeat(queries, campaignId, seat);
+    return issuedView(
+      await addInvite(queries, { campaignId, role, seat, linksChannel, usesLeft: uses }, seconds),
+      call.origin,
+    );
+  });
+
+  router.on(endpoints.linkToTable, async ({ campaignId, caller: { role, seat }, origin }) => {
+    const wanted = {
+      campaignId,
+      role: role === "gm" ? role : "player",
+      seat,
+      linksChannel: false,
+      usesLeft: 1,
+    } as const;
+    return issuedView(await addInvite(queries, wanted, OWN_LINK_SECONDS), origin);
+  });
+
+  router.on(endpoints.listInvites, async ({ campaignId }) => ({
+    invites: (await openInvites(queries, campaignId)).map(inviteView),
+  }));
+
+  router.on(endpoints.revokeInvite, async (call) => {
+    const id = call.param("invite_id");
+    const revoked = isUuid(id) && (await revokeInvite(queries, call.campaignId, id));
+    if (!revoked) throw new Refusal("not_found", "This campaign has no open invite with that invite_id.");
+    return inviteView(revoked);
+  });
+
+  router.open(endpoints.acceptInvite, async (c) => {
+    const { code, name } = await router.bodyOf(c, endpoints.acceptInvite.body);
+    return acceptInvite(queries, code, name);
+  });
+}
