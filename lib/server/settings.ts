@@ -1,9 +1,19 @@
 import * as z from "zod";
 import { describeIssues } from "../campaign/shapes.ts";
+import { readAllowedHost } from "../flow/addresses.ts";
 
 const KiB = 1024;
 const count = (fallback: number, max = Number.MAX_SAFE_INTEGER) =>
   z.coerce.number("must be a whole number").int("must be a whole number").min(1).max(max).default(fallback);
+
+const Hosts = z.string().transform((list, context) =>
+  (list.match(/[^,\s]+/g) ?? []).flatMap((entry) => {
+    const host = readAllowedHost(entry);
+    if (!host)
+      context.addIssue(`${JSON.stringify(entry)} must be a host or host:port, with no scheme, path or wildcard`);
+    return host ?? [];
+  }),
+);
 
 const Environment = z.object({
   DATABASE_URL: z
@@ -19,6 +29,7 @@ const Environment = z.object({
     .regex(/^[!-~]+$/, "must be printable ASCII with no spaces")
     .optional(),
   TURNKEEPER_SECRET_KEY: z.string().min(32, "must be at least 32 characters").optional(),
+  TURNKEEPER_ALLOWED_HOSTS: Hosts.default([]),
   TURNKEEPER_TEAMS_CONFIG: z.string().optional(),
   TURNKEEPER_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
   TURNKEEPER_MAX_DECLARATION_BYTES: count(64 * KiB, 16 * KiB * KiB),
@@ -42,6 +53,7 @@ export function readSettings(environment: NodeJS.ProcessEnv) {
     redisUrl: data.REDIS_URL,
     operatorToken: data.TURNKEEPER_OPERATOR_TOKEN,
     secretKey: data.TURNKEEPER_SECRET_KEY,
+    allowedHosts: data.TURNKEEPER_ALLOWED_HOSTS,
     teamsConfig: data.TURNKEEPER_TEAMS_CONFIG,
     logLevel: data.TURNKEEPER_LOG_LEVEL,
     limits: {
