@@ -108,7 +108,10 @@ export class Courier {
     const room = MAX_VISITS - this.#visits.size;
     if (this.#stopped || room <= 0) return;
     for (const outlet of await leaseOutlets(this.services.db.queries, this.#holder, room, rung)) {
-      if (this.#stopped || this.#visits.has(outlet.id)) continue;
+      // A visit that outlived its lease may hold a cursor that has since been moved.
+      const stale = this.#visits.get(outlet.id);
+      stale?.stop.abort();
+      if (this.#stopped || stale) continue;
       const { id, campaignId } = outlet;
       const stop = new AbortController();
       const ended = this.#visit(outlet, stop.signal)
@@ -136,12 +139,12 @@ export class Courier {
           signal.throwIfAborted();
           await visit.deliver(event);
           [cursor, failures] = [event.seq, 0];
-          if (!(await advanceOutlet(db.queries, this.#holder, outlet.id, cursor))) return {};
+          if (!(await advanceOutlet(db.queries, this.#holder, outlet.id, cursor))) return "interrupted";
         }
       }
     } catch (error) {
       // Our own trouble is not held against the outlet.
-      if (signal.aborted || (!(error instanceof Undelivered) && isOutage(error))) return { lookInMs: 0 };
+      if (signal.aborted || (!(error instanceof Undelivered) && isOutage(error))) return "interrupted";
       if (!(error instanceof Undelivered)) log.error({ err: error, outlet: outlet.id }, "a delivery broke off");
       const { message, retryInMs } =
         error instanceof Undelivered ? error : new Undelivered("The server met a fault of its own.");

@@ -31,6 +31,24 @@ export async function stirOutlet(db: Queries, id: string, afresh = false): Promi
     .where(eq(outlet.id, id));
 }
 
+/**
+ * Switches it on or off, or moves its cursor. A visit under way loses its lease, or it would write over this. The next
+ * waits for that lease to lapse, so the two never overlap.
+ */
+export async function steerOutlet(db: Queries, id: string, to: { enabled?: boolean; cursor?: number }): Promise<void> {
+  const afresh = to.enabled || to.cursor !== undefined;
+  await db
+    .update(outlet)
+    .set({
+      holder: null,
+      lookAt: sql`now()`,
+      cursor: to.cursor,
+      ...(afresh && { failures: 0, lastError: null, retryAt: null }),
+      ...(to.enabled !== undefined && { disabledAt: to.enabled ? null : sql`now()` }),
+    })
+    .where(eq(outlet.id, id));
+}
+
 /** Leases the outlets of the campaigns that were `rung`, or with none named, all that have work left over. */
 export function leaseOutlets(db: Queries, holder: string, limit: number, rung?: string[]): Promise<Outlet[]> {
   const wanted: SQL = rung
@@ -66,30 +84,35 @@ export async function renewLeases(db: Queries, holder: string, ids: string[]): P
 export async function advanceOutlet(db: Queries, holder: string, id: string, cursor: number): Promise<boolean> {
   const [moved] = await db
     .update(outlet)
-    .set({ cursor, failures: 0, lastError: null })
+    .set({ cursor, failures: 0, lastError: null, retryAt: null })
     .where(heldBy(holder, id))
     .returning({ disabledAt: outlet.disabledAt });
   return moved?.disabledAt === null;
 }
 
-export type Release = { lookInMs?: number } | { error: string; failures: number; retryInMs: number | "never" };
+/** An interrupted visit has shown nothing about the other end, so its failures stand. */
+export type Release =
+  "interrupted" | { lookInMs?: number } | { error: string; failures: number; retryInMs: number | "never" };
 
 export async function releaseOutlet(db: Queries, holder: string, id: string, release: Release): Promise<void> {
   const after =
-    "error" in release
-      ? {
-          failures: release.failures,
-          lastError: release.error,
-          lookAt: sql`now()`,
-          ...(release.retryInMs === "never" ? { disabledAt: sql`now()` } : { retryAt: inMs(release.retryInMs) }),
-        }
-      : {
-          failures: 0,
-          lastError: null,
-          retryAt: null,
-          // It may have been stirred meanwhile, and `least` passes over a null.
-          lookAt: release.lookInMs === undefined ? undefined : sql`least(${outlet.lookAt}, ${inMs(release.lookInMs)})`,
-        };
+    release === "interrupted"
+      ? { lookAt: sql`now()` }
+      : "error" in release
+        ? {
+            failures: release.failures,
+            lastError: release.error,
+            lookAt: sql`now()`,
+            ...(release.retryInMs === "never" ? { disabledAt: sql`now()` } : { retryAt: inMs(release.retryInMs) }),
+          }
+        : {
+            failures: 0,
+            lastError: null,
+            retryAt: null,
+            // It may have been stirred meanwhile, and `least` passes over a null.
+            lookAt:
+              release.lookInMs === undefined ? undefined : sql`least(${outlet.lookAt}, ${inMs(release.lookInMs)})`,
+          };
   await db
     .update(outlet)
     .set({ holder: null, heldUntil: null, ...after })
