@@ -2,15 +2,18 @@ import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { NO_WAIT, newTable } from "./support/play.ts";
 import { startProvider } from "./support/provider.ts";
+import { startReceiver } from "./support/receiver.ts";
 import { startCluster, startServer } from "./support/server.ts";
 
 let server;
 let provider;
+let receiver;
 beforeAll(async () => {
   provider = await startProvider();
-  server = await startServer(provider.env());
+  receiver = await startReceiver();
+  server = await startServer({ ...provider.env(), TURNKEEPER_ALLOWED_HOSTS: `127.0.0.1:${receiver.port}` });
 });
-afterAll(() => Promise.all([server.stop(), provider.stop()]));
+afterAll(() => Promise.all([server.stop(), provider.stop(), receiver.stop()]));
 
 const TABLE = "operator gm player spectator";
 const ONE = "/v1/campaigns/{id}";
@@ -74,6 +77,13 @@ const ACCESS = {
   [`PUT ${ONE}/primer`]: "operator gm",
   [`GET ${ONE}/exports/{export_id}`]: "operator gm",
   [`POST ${ONE}/verify`]: TABLE,
+  [`POST ${ONE}/webhooks`]: "operator gm",
+  [`GET ${ONE}/webhooks`]: "operator gm",
+  [`PATCH ${ONE}/webhooks/{webhook_id}`]: "operator gm",
+  [`DELETE ${ONE}/webhooks/{webhook_id}`]: "operator gm",
+  [`POST ${ONE}/webhooks/{webhook_id}/secret`]: "operator gm",
+  [`GET ${ONE}/webhooks/{webhook_id}/deliveries`]: "operator gm",
+  [`POST ${ONE}/webhooks/{webhook_id}/redeliveries`]: "operator gm",
 };
 
 test("every route lets in exactly its roles", async () => {
@@ -117,6 +127,10 @@ test("every route lets in exactly its roles", async () => {
     const allowed = ACCESS[`${method} ${path}`];
     for (const [who, token] of Object.entries(tokens)) {
       if (path.endsWith("{book}")) await server.call("PUT", `${table.path}/books/map.md`, "North is up.");
+      if (path.includes("{webhook_id}")) {
+        const [kept] = (await table.get("/webhooks")).body.webhooks;
+        params.webhook_id = (kept ?? (await table.post("/webhooks", { url: receiver.url })).body).webhook_id;
+      }
       const response = await fetch(server.url + path.replace(/\{(\w+)\}/g, (_, name) => params[name]), {
         method,
         headers: token ? { authorization: `Bearer ${token}` } : {},

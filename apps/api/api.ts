@@ -25,6 +25,7 @@ import { serviceRoutes } from "./routes/service.ts";
 import { tableRoutes } from "./routes/table.ts";
 import { tokenRoutes } from "./routes/tokens.ts";
 import { turnRoutes } from "./routes/turns.ts";
+import { webhookRoutes } from "./routes/webhooks.ts";
 import { worldRoutes } from "./routes/world.ts";
 import { EventStreams } from "./streams.ts";
 import { Watches } from "./watch.ts";
@@ -49,6 +50,7 @@ export async function startApi(services: Services, options: { host: string; port
   jobRoutes(router, services, jobs);
   campaignRoutes(router, services);
   tokenRoutes(router, services);
+  webhookRoutes(router, services);
   const playing = new Playing(services, desk);
   turnRoutes(router, services, desk, playing);
   heldRoutes(router, services, desk, playing);

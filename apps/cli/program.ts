@@ -8,6 +8,7 @@ import { addServerVerbs } from "./flags/server.ts";
 import type { Verb } from "./flags/shared.ts";
 import { addTableVerbs } from "./flags/table.ts";
 import { addTeamVerbs } from "./flags/teams.ts";
+import { addWebhookVerbs } from "./flags/webhooks.ts";
 import type { Output } from "./output.ts";
 
 export function makeProgram(output: Output): Command {
@@ -27,6 +28,7 @@ export function makeProgram(output: Output): Command {
   addServerVerbs(program.commandsGroup("Run a server:"));
   addCampaignVerbs(program.commandsGroup("Set up a campaign:"), run);
   addFileVerbs(program, run);
+  addWebhookVerbs(program, run);
   addPlayVerbs(program.commandsGroup("Play:"), run);
   addTableVerbs(program.commandsGroup("Run the table:"), run);
   addReadingVerbs(program.commandsGroup("Look up:"), run);

@@ -3,11 +3,12 @@ import { Courier } from "./courier.ts";
 import { startPackageWorker } from "./packages.ts";
 import { Runs, startRunWorker } from "./runs.ts";
 import { startTurnWorker } from "./turns.ts";
+import { webhookCarrier } from "./webhooks.ts";
 
 /** The worker role. Any number can share the stores. */
 export async function startWorker(services: Services): Promise<{ stop(): Promise<unknown> }> {
   const runs = new Runs(services);
-  const courier = new Courier(services, {});
+  const courier = new Courier(services, { webhook: webhookCarrier(services) });
   const stops = [
     () => courier.stop(),
     await startTurnWorker(services, runs, (campaignId) => courier.ring(campaignId)),

@@ -95,6 +95,7 @@ export const event = pgTable(
     type: text("type").notNull(),
     transactionSeq: counter("transaction_seq"),
     data: jsonText("data"),
+    at: time("at").notNull().defaultNow(),
   },
   (t) => [primaryKey({ columns: [t.campaignId, t.seq] })],
 );

@@ -2,4 +2,5 @@ export * from "./access.ts";
 export * from "./campaigns.ts";
 export * from "./memory.ts";
 export * from "./outlets.ts";
+export * from "./webhooks.ts";
 export * from "./work.ts";

@@ -78,7 +78,7 @@ export function manifestOf({ metadata, stamp, digests, ...facts }: ManifestFacts
 export const SeatShape = z.object({ seat: z.string(), name: z.string().nullable(), character: z.string().nullable() });
 export type Seat = z.infer<typeof SeatShape>;
 
-export type CampaignEvent = { seq: number } & (
+export type CampaignEvent = { seq: number; at: string } & (
   | { type: "turn_committed"; transaction: Transaction }
   | { type: "checkpoint_saved"; checkpoint: Checkpoint }
   | { type: "paused" | "resumed" }

@@ -8,6 +8,7 @@ import { memoryEndpoints } from "./memory-endpoints.ts";
 import { Run, Runs, RunsQuery } from "./run-shapes.ts";
 import * as shapes from "./shapes.ts";
 import { tableEndpoints } from "./table-endpoints.ts";
+import { webhookEndpoints } from "./webhook-endpoints.ts";
 
 export interface Endpoint {
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -350,6 +351,7 @@ export const endpoints = {
     job: true,
   },
   ...tableEndpoints,
+  ...webhookEndpoints,
   getJob: {
     method: "GET",
     path: "/v1/jobs/{job_id}",

@@ -1,12 +1,18 @@
 import { and, eq, gt, sql } from "drizzle-orm";
 import { campaignHead, event, transactionLog } from "../../db/schema/index.ts";
 import { type CampaignEvent, parseCheckpoint } from "../campaign/record.ts";
+import { timestamp } from "../campaign/transaction.ts";
 import type { Queries } from "./database.ts";
 import { transactionOf } from "./log.ts";
 
 export const EVENT_PAGE = 50;
 
-export async function readEvents(db: Queries, campaignId: string, after: number): Promise<CampaignEvent[]> {
+export async function readEvents(
+  db: Queries,
+  campaignId: string,
+  after: number,
+  limit = EVENT_PAGE,
+): Promise<CampaignEvent[]> {
   const rows = await db
     .select()
     .from(event)
@@ -16,11 +22,12 @@ export async function readEvents(db: Queries, campaignId: string, after: number)
     )
     .where(and(eq(event.campaignId, campaignId), gt(event.seq, after)))
     .orderBy(event.seq)
-    .limit(EVENT_PAGE);
-  return rows.map(({ event: { seq, type, data }, transaction_log }): CampaignEvent => {
-    if (type === "paused" || type === "resumed") return { seq, type };
-    if (data !== null) return { seq, type: "checkpoint_saved", checkpoint: parseCheckpoint(data) };
-    return { seq, type: "turn_committed", transaction: transactionOf(transaction_log) };
+    .limit(limit);
+  return rows.map(({ event: { seq, type, data, at: time }, transaction_log }): CampaignEvent => {
+    const at = timestamp(time);
+    if (type === "paused" || type === "resumed") return { seq, at, type };
+    if (data !== null) return { seq, at, type: "checkpoint_saved", checkpoint: parseCheckpoint(data) };
+    return { seq, at, type: "turn_committed", transaction: transactionOf(transaction_log) };
   });
 }
 
