@@ -26,6 +26,7 @@ const ACCESS = {
   "POST /v1/campaigns": "operator",
   "POST /v1/campaigns/import": "operator",
   "GET /v1/campaigns": `${TABLE} stranger`,
+  "GET /v1/me": `${TABLE} stranger`,
   "GET /v1/jobs/{job_id}": "operator gm",
   [`GET ${ONE}`]: TABLE,
   [`GET ${ONE}/manifest`]: TABLE,
