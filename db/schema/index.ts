@@ -3,4 +3,5 @@ export * from "./campaigns.ts";
 export * from "./discord.ts";
 export * from "./memory.ts";
 export * from "./outlets.ts";
+export * from "./webhooks.ts";
 export * from "./work.ts";

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { describeIssues } from "../campaign/shapes.ts";
+import { readAllowedHost } from "../flow/addresses.ts";
 
 const KiB = 1024;
 const count = (fallback: number, max = Number.MAX_SAFE_INTEGER, min = 1) =>
@@ -12,6 +13,15 @@ export const Snowflake = z
   .string()
   .trim()
   .regex(/^\d{1,20}$/, "must be a Discord id, which is all digits");
+
+const Hosts = z.string().transform((list, context) =>
+  (list.match(/[^,\s]+/g) ?? []).flatMap((entry) => {
+    const host = readAllowedHost(entry);
+    if (!host)
+      context.addIssue(`${JSON.stringify(entry)} must be a host or host:port, with no scheme, path or wildcard`);
+    return host ?? [];
+  }),
+);
 
 const Environment = z.object({
   DATABASE_URL: z
@@ -42,6 +52,7 @@ const Environment = z.object({
   DISCORD_API_URL: WebAddress.default("https://discord.com/api"),
   DISCORD_CAMPAIGNS_PER_SERVER: count(3, undefined, 0),
   DISCORD_MAX_CAMPAIGNS: count(20, undefined, 0),
+  TURNKEEPER_ALLOWED_HOSTS: Hosts.default([]),
   TURNKEEPER_TEAMS_CONFIG: z.string().optional(),
   TURNKEEPER_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
   TURNKEEPER_MAX_DECLARATION_BYTES: count(64 * KiB, 16 * KiB * KiB),
@@ -74,6 +85,7 @@ export function readSettings(environment: NodeJS.ProcessEnv) {
       campaignsPerServer: data.DISCORD_CAMPAIGNS_PER_SERVER,
       maxCampaigns: data.DISCORD_MAX_CAMPAIGNS,
     },
+    allowedHosts: data.TURNKEEPER_ALLOWED_HOSTS,
     teamsConfig: data.TURNKEEPER_TEAMS_CONFIG,
     logLevel: data.TURNKEEPER_LOG_LEVEL,
     limits: {
