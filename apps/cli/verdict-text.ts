@@ -1,5 +1,5 @@
 /** A verdict for a terminal. A bare PASS would claim more than was checked, so it says what was and was not proved. */
-import type { Proof } from "../../lib/campaign/audit.ts";
+import type { Proof } from "../../lib/campaign/proof.ts";
 import type { Validation } from "../../lib/package/offline.ts";
 import { counted, labelled } from "./text.ts";
 

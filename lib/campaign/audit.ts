@@ -2,6 +2,7 @@ import * as z from "zod";
 import { DiceAudit } from "./dice/audit.ts";
 import { hashText } from "./hash.ts";
 import { JsonError, sameJson } from "./json.ts";
+import type { Proof } from "./proof.ts";
 import { type Receipt, receiptOf } from "./receipt.ts";
 import { quote, Refusal } from "./refusal.ts";
 import { Replay } from "./replay.ts";
@@ -12,19 +13,6 @@ import { BEFORE_GENESIS, type Tip } from "./state.ts";
 import { GENESIS, type Transaction, tipOf } from "./transaction.ts";
 
 const MAX_ERRORS = 20;
-
-/** What a passing audit has shown, beyond an unbroken chain. */
-export const ProofShape = z.object({
-  replayed_from: z
-    .number()
-    .nullable()
-    .describe("The first transaction replayed, or null if the last is another engine's."),
-  sealed_state_checked: z.boolean(),
-  secrets_opened: z.number(),
-  rolls_recomputed: z.number(),
-  rolls_unpublished: z.number().describe("Rolls under a seed that has not been published."),
-});
-export type Proof = z.infer<typeof ProofShape>;
 
 export interface AuditOptions {
   base: Base;

@@ -1,6 +1,7 @@
 /** The API as typed calls. It uses only what browsers and Node share. */
 import * as z from "zod";
-import { canonical, type Writable } from "../campaign/json.ts";
+import { canonical, type Json, type Writable } from "../campaign/json.ts";
+import { AnyJson } from "../campaign/shapes.ts";
 import { type Endpoint, endpoints, type PathParams, pathTo } from "./endpoints.ts";
 import { ApiError, UnexpectedAnswerError } from "./errors.ts";
 import { type EventOptions, followEvents, type TableEvent } from "./events.ts";
@@ -60,6 +61,17 @@ export class Client {
   async submit<E extends Endpoint & { answer: typeof TurnResult }>(endpoint: E, input: Input<E>) {
     const exchange = exchangeFor(endpoint, pathTo<E>(endpoint, input), input);
     return readReply(SubmittedTurn, await send(this.connection, exchange, wholeReply));
+  }
+
+  /** Starts a job and waits no longer than `wait`. One that is still under way gives the path to poll. */
+  async start<E extends Endpoint & { answer: z.ZodType; job: true }>(
+    endpoint: E,
+    input: Input<E>,
+  ): Promise<{ result: z.output<E["answer"]> } | { accepted: Json; location: string | undefined }> {
+    const reply = await send(this.connection, exchangeFor(endpoint, pathTo<E>(endpoint, input), input), wholeReply);
+    return reply.response.status === 202
+      ? { accepted: readReply(AnyJson, reply), location: locationOf(reply.response) }
+      : { result: readReply<E["answer"]>(endpoint.answer, reply) };
   }
 
   /** A campaign's events as they happen. A dropped connection resumes with no gap or repeat, but for live narration. */

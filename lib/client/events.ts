@@ -13,7 +13,8 @@ const TableEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("paused") }),
   z.object({ type: z.literal("resumed") }),
 ]);
-export type TableEvent = z.infer<typeof TableEvent>;
+/** Give an `event_id` as `after` to carry on from that event. Live narration has none. */
+export type TableEvent = z.infer<typeof TableEvent> & { event_id?: string };
 
 const KNOWN = new Set<string | undefined>(TableEvent.options.map(({ shape }) => shape.type.value));
 
@@ -84,7 +85,7 @@ export async function* followEvents(
         parser.feed(text);
         for (const { id, event, data } of messages.splice(0)) {
           last = id ?? last;
-          if (KNOWN.has(event)) yield readReply(TableEvent, { response, text: data });
+          if (KNOWN.has(event)) yield { ...readReply(TableEvent, { response, text: data }), event_id: id };
         }
       }
     } catch (error) {

@@ -1,8 +1,8 @@
 /** What the API takes and gives. The server, its OpenAPI document and the client all derive from these. */
 
 import * as z from "zod";
-import { ProofShape } from "../campaign/audit.ts";
 import { RollRequest } from "../campaign/delta.ts";
+import { ProofShape } from "../campaign/proof.ts";
 import { RollShape } from "../campaign/receipt.ts";
 import { SeatShape } from "../campaign/record.ts";
 import { KindShape, OpenedShape } from "../campaign/rows.ts";

@@ -62,10 +62,14 @@ export function readReply<Shape extends z.ZodType>(shape: Shape, { response, tex
   }
 }
 
-/** How long a busy server asked us to stay away, if it did. */
+/** A proxy's answers while the server behind it restarts. */
+const GATEWAY = [502, 503, 504];
+
+/** How long to stay away before trying again, or undefined if there is no point. */
 function retryAfterMs({ status, headers }: Response): number | undefined {
   const header = headers.get("retry-after");
-  if ((status !== 429 && status !== 503) || header === null) return undefined;
+  if (header === null) return GATEWAY.includes(status) ? 0 : undefined;
+  if (status !== 429 && !GATEWAY.includes(status)) return undefined;
   const ms = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return ms <= LONGEST_PAUSE_MS ? ms : undefined;
 }

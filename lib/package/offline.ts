@@ -2,11 +2,11 @@
 import { createReadStream } from "node:fs";
 import { rename, stat, writeFile } from "node:fs/promises";
 import Sqlite from "better-sqlite3";
-import type { Proof } from "../campaign/audit.ts";
 import { answerCommand, type Command } from "../campaign/commands.ts";
 import type { JsonObject } from "../campaign/json.ts";
 import { withBalances } from "../campaign/ledger.ts";
 import { stampOf } from "../campaign/projections.ts";
+import type { Proof } from "../campaign/proof.ts";
 import { timestamp } from "../campaign/transaction.ts";
 import type { CommandResult } from "../client/shapes.ts";
 import { PackageError } from "./error.ts";

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
-import { Audit, type Proof } from "../campaign/audit.ts";
+import { Audit } from "../campaign/audit.ts";
 import { isBook, VERSIONS, type Version, versionsIn, versionsInRows } from "../campaign/files.ts";
 import { canonical, field, type Json, JsonError, type JsonObject, parseJson, sameJson } from "../campaign/json.ts";
+import type { Proof } from "../campaign/proof.ts";
 import { CONTRACT, HASHED_FILES, manifestOf } from "../campaign/record.ts";
 import { quote } from "../campaign/refusal.ts";
 import { type Row, STATUS_ID } from "../campaign/rows.ts";

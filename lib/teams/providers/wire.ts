@@ -15,7 +15,11 @@ const ANTHROPIC_MAX_TOKENS = 8192;
  * Sends the request in its provider's dialect. It calls the SDK's model directly: retries, and the logging of errors
  * and warnings (which hold prompts), all live in `streamText` above it.
  */
-export function openStream(endpoint: Endpoint, request: ChildRequest, send: typeof fetch) {
+export function openStream(
+  endpoint: Endpoint,
+  request: ChildRequest,
+  send: typeof fetch,
+): ReturnType<Model["doStream"]> {
   const { schema, system, prompt } = request;
   const options = (content: Parts): Options => {
     const user: Message = { role: "user", content };
