@@ -65,6 +65,7 @@ const ACCESS = {
   [`GET ${ONE}/queue`]: TABLE,
   [`POST ${ONE}/pause`]: "operator gm player",
   [`POST ${ONE}/resume`]: "operator gm player",
+  [`POST ${ONE}/context`]: "operator gm",
   [`POST ${ONE}/round`]: "operator gm",
   [`POST ${ONE}/turns/{turn_id}/preview`]: "operator gm",
   [`POST ${ONE}/turns/{turn_id}/resolve`]: "operator gm",

@@ -15,6 +15,7 @@ import { problem } from "./responses.ts";
 import { type Env, Router } from "./router.ts";
 import { bookRoutes } from "./routes/books.ts";
 import { campaignRoutes } from "./routes/campaigns.ts";
+import { contextRoutes } from "./routes/context.ts";
 import { diceRoutes } from "./routes/dice.ts";
 import { heldRoutes } from "./routes/held.ts";
 import { jobRoutes } from "./routes/jobs.ts";
@@ -52,6 +53,7 @@ export async function startApi(services: Services, options: { host: string; port
   const playing = new Playing(services, desk);
   turnRoutes(router, services, desk, playing);
   heldRoutes(router, services, desk, playing);
+  contextRoutes(router, services);
   tableRoutes(router, services, desk);
   diceRoutes(router, services, playing);
   bookRoutes(router, services, playing);

@@ -3,6 +3,7 @@ import { quote, Refusal } from "../../lib/campaign/refusal.ts";
 import type { Reason } from "../../lib/campaign/shapes.ts";
 import type { TurnState } from "../../lib/client/shapes.ts";
 import { problemView } from "../../lib/client/views.ts";
+import { parseDocket } from "../../lib/dm/docket.ts";
 import { placeOf } from "../../lib/store/aside.ts";
 import type { Queries } from "../../lib/store/database.ts";
 import { findAttempt } from "../../lib/store/inbox.ts";
@@ -18,6 +19,13 @@ export async function requireAttempt(db: Queries, campaignId: string, turnId: st
   const attempt = await findAttempt(db, campaignId, turnId);
   if (!attempt) throw new Refusal("not_found", `This campaign has no turn ${quote(turnId)}.`);
   return attempt;
+}
+
+export async function requireHeld(db: Queries, campaignId: string, turnId: string) {
+  const attempt = await requireAttempt(db, campaignId, turnId);
+  if (attempt.status !== "HELD")
+    throw new Refusal("already_settled", `Turn ${quote(turnId)} is ${attempt.status}, not held.`);
+  return { ...attempt, draft: parseDocket(attempt.docket).draft };
 }
 
 /** How a turn stands, as far as this caller may know. */

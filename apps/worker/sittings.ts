@@ -1,7 +1,6 @@
 /** Gives a team what it needs to rule on a turn, and stops it when the turn is withdrawn or the table pauses. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Table } from "../../lib/campaign/decide.ts";
-import { PRIMER } from "../../lib/campaign/files.ts";
 import { hashJson } from "../../lib/campaign/hash.ts";
 import type { Settings } from "../../lib/campaign/settings.ts";
 import type { Turn } from "../../lib/campaign/turn.ts";
@@ -10,20 +9,16 @@ import type { Cast, Sitting } from "../../lib/dm/sitting.ts";
 import { repeat } from "../../lib/flow/repeat.ts";
 import type { Services } from "../../lib/server/services.ts";
 import { markStarted, stillWanted, type UnderWay } from "../../lib/store/aside.ts";
-import { readText } from "../../lib/store/blobs.ts";
 import { type Claim, keepCasts } from "../../lib/store/claim.ts";
-import { fileDigests } from "../../lib/store/files.ts";
 import type { WaitingTurn } from "../../lib/store/inbox.ts";
-import { searchPassages } from "../../lib/store/passages.ts";
+import { recallFor } from "../../lib/store/recall.ts";
 import { beginRun, checkTokenCap } from "../../lib/store/runs.ts";
-import { readStory, storyForTable } from "../../lib/store/story.ts";
 import { compilePlan } from "../../lib/teams/plan.ts";
 import { newRunId } from "../../lib/teams/run/outcome.ts";
 import { runPlan } from "../../lib/teams/run/run.ts";
 import type { Runs } from "./runs.ts";
 
 const WATCH_MS = 200;
-const PASSAGES = 8;
 
 export interface Hearing {
   campaignId: string;
@@ -135,16 +130,7 @@ export class Sittings {
       promptBudget: limits.promptChars,
       async recall(audience) {
         latest ??= await latestTurns(table.history.backFrom(table.state.tip.seq));
-        const query = turns.map(({ declaration }) => declaration).join("\n");
-        const passages = await searchPassages(queries, campaignId, audience, query, PASSAGES);
-        if (audience === "player") return { latest, passages, story: (await storyForTable(queries, campaignId)) ?? "" };
-        const primer = (await fileDigests(queries, campaignId)).get(PRIMER);
-        return {
-          latest,
-          passages,
-          story: await readStory(queries, campaignId),
-          primer: primer && (await readText(queries, campaignId, primer)),
-        };
+        return { latest, ...(await recallFor(queries, campaignId, audience, turns)) };
       },
       run: async (strategy, { text, stableLength }, onText) => {
         await checkTokenCap(queries, campaignId, settings.daily_token_cap);

@@ -5,6 +5,9 @@ import { REFUSAL_STATUS, Refusal, type RefusalCode } from "./refusal.ts";
 /** Passes a value through untouched: Zod's own records would drop a key named `__proto__`. */
 export const AnyJson = z.custom<Json>((value) => value !== undefined, "a value is required");
 
+/** A delta as its sender wrote it, which is how the log must have it. A published schema puts the real shape at this id. */
+export const GivenDelta = AnyJson.meta({ id: "Delta" });
+
 export const AnyNumber = z.custom<JsonNumber>(isNumber, "expected a number, with no quotes").meta({ type: "number" });
 
 export const Name = z.string().min(1, "must not be empty");

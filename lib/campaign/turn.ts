@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { AUTHORS } from "./receipt.ts";
-import { AnyJson, Name } from "./shapes.ts";
+import { AnyJson, GivenDelta, Name } from "./shapes.ts";
 import { GENESIS } from "./transaction.ts";
 
 export const TurnId = z
@@ -15,7 +15,7 @@ export const TurnRequest = z.strictObject({
     .string()
     .refine((text) => text.trim() !== "", "must not be empty: say what the character does")
     .describe("What the player said, kept exactly."),
-  delta: AnyJson.optional().describe("GM only: what the turn changes."),
+  delta: GivenDelta.optional().describe("GM only: what the turn changes."),
   narration: z.string().nullish().describe("GM only: the prose that the table reads."),
   seat: Name.nullish().describe("GM only: the seat whose words these are."),
   character: Name.nullish().describe("The character who acts. It must be the seat's own."),
@@ -37,6 +37,8 @@ export const TurnShape = TurnRequest.extend({
 export type Turn = z.infer<typeof TurnShape> & {
   /** Its delta was written for the declaration by an adjudicator or the GM, not sent with it. */
   adjudicated?: boolean;
+  /** Its `ruled_by` and its sources are a caller's words, not the server's. */
+  ruled_elsewhere?: boolean;
   /** The turns that are ruled on with it, each with what its player said. */
   round?: { turn_id: string; said: string }[];
   /** All that the model which wrote its narration was told. */

@@ -7,7 +7,7 @@ import { RollShape } from "../campaign/receipt.ts";
 import { SeatShape } from "../campaign/record.ts";
 import { KindShape, OpenedShape } from "../campaign/rows.ts";
 import { ADJUDICATORS } from "../campaign/settings.ts";
-import { AnyJson, Code, Name } from "../campaign/shapes.ts";
+import { AnyJson, Code, GivenDelta, Name } from "../campaign/shapes.ts";
 import { EntryShape } from "../campaign/transaction.ts";
 import { TURN_STATUSES, TurnId } from "../campaign/turn.ts";
 import { AUDIENCES } from "../campaign/view.ts";
@@ -34,7 +34,7 @@ export type Problem = z.infer<typeof Problem>;
 
 export const NewCampaign = z.strictObject({
   title: Label,
-  genesis: AnyJson.optional().describe("A delta, applied to an empty campaign."),
+  genesis: GivenDelta.optional().describe("A delta, applied to an empty campaign."),
   adjudicator: z.enum(ADJUDICATORS).nullish(),
 });
 

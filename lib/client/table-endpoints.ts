@@ -2,7 +2,8 @@
 import * as z from "zod";
 import { RollShape } from "../campaign/receipt.ts";
 import { ADJUDICATORS, SettingsChange, SettingsShape } from "../campaign/settings.ts";
-import { AnyJson } from "../campaign/shapes.ts";
+import { AnyJson, GivenDelta } from "../campaign/shapes.ts";
+import { TurnRequest } from "../campaign/turn.ts";
 import { ROLES, ShownRow, TurnResult, TurnState } from "./shapes.ts";
 
 const GM = ["operator", "gm"] as const;
@@ -20,8 +21,9 @@ const NewSettings = SettingsChange.extend({
 });
 
 export const Resolution = z.strictObject({
-  delta: AnyJson.optional().describe("The outcome. Without it, the draft's is approved."),
+  delta: GivenDelta.optional().describe("The outcome. Without it, the draft's is approved."),
   narration: z.string().nullish().describe("Without it, the draft's is used if its delta is."),
+  ruled_by: TurnRequest.shape.ruled_by,
 });
 export type Resolution = z.infer<typeof Resolution>;
 
@@ -46,6 +48,22 @@ export const Preview = z.object({
   delta: AnyJson,
   narration: z.string().optional(),
   changes: z.array(ShownRow.omit({ body: true }).extend({ sealed: z.boolean(), before: AnyJson, after: AnyJson })),
+});
+
+export const ContextRequest = z
+  .strictObject({
+    turn_id: TurnRequest.shape.turn_id.optional().describe("A held turn."),
+    declaration: TurnRequest.shape.declaration.optional().describe("Instead of a held turn: what a player said."),
+    seat: TurnRequest.shape.seat.describe("With a declaration: the seat whose words these are."),
+  })
+  .refine(
+    ({ turn_id, declaration, seat }) => (turn_id ? !declaration && !seat : declaration),
+    "give either a held turn's turn_id, or a declaration with its seat",
+  );
+
+const Context = z.object({
+  state_head: z.string(),
+  text: z.string().describe("It holds secrets, each marked SEALED."),
 });
 
 const Pause = z.object({ paused: z.boolean() });
@@ -87,6 +105,14 @@ export const tableEndpoints = {
     summary: "Play the round with the declarations that have gathered",
     access: GM,
     answer: z.object({ turn_ids: z.array(z.string()) }),
+  },
+  getContext: {
+    method: "POST",
+    path: `${CAMPAIGN}/context`,
+    summary: "Read what the referee would be told about a held turn or a declaration",
+    access: GM,
+    body: ContextRequest,
+    answer: Context,
   },
   previewTurn: {
     method: "POST",

@@ -24,7 +24,7 @@ export interface Material {
   rows: Iterable<Row>;
   latest: string[];
   passages: Passage[];
-  turns: Turn[];
+  turns: Pick<Turn, "declaration" | "seat_character">[];
 }
 
 export interface Prompt {

@@ -29,12 +29,13 @@ export const draftIn = ({ draft }: Docket): Draft | undefined =>
 export function proposalFrom(
   state: State,
   turn: Turn,
-  { delta, narration }: Resolution,
+  { delta, narration, ruled_by }: Resolution,
   draft: Draft | undefined,
 ): Proposal {
-  if (isObject(delta)) return { delta, narration: narration ?? undefined };
+  const author = ruled_by ? { ruledBy: ruled_by, elsewhere: true } : undefined;
+  if (isObject(delta)) return { delta, narration: narration ?? undefined, ...author };
   if (draft) return { delta: deltaOf(state, draft, turn.seat), narration: narration ?? draft.narration, ruledBy: TEAM };
-  if (narration) return { delta: {}, narration };
+  if (narration) return { delta: {}, narration, ...author };
   throw new Refusal(
     "invalid_request",
     "This turn has no draft to approve. Send a delta or a narration, or ask for a draft.",

@@ -12,6 +12,8 @@ export interface Proposal {
   heard?: string;
   /** Absent where a person wrote the delta. */
   ruledBy?: string;
+  /** The adjudicator is a caller, and not one of the server's. */
+  elsewhere?: boolean;
 }
 
 /**
@@ -34,7 +36,7 @@ export async function rehearse(
     for (const [index, turn] of turns.entries()) {
       // Only the next transaction lists the rolls that others abandoned.
       const here = index === 0 ? table : { ...table, abandoned: undefined };
-      const { delta, narration, heard, ruledBy } = await propose(here, turn, index);
+      const { delta, narration, heard, ruledBy, elsewhere } = await propose(here, turn, index);
       const ruled = {
         ...turn,
         expected_head: undefined,
@@ -42,6 +44,7 @@ export async function rehearse(
         narration,
         narrator_heard: heard,
         ruled_by: ruledBy,
+        ruled_elsewhere: elsewhere,
         adjudicated: true,
         round,
       };

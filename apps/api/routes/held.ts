@@ -1,10 +1,12 @@
+import type { Decision, Table } from "../../../lib/campaign/decide.ts";
 import { field } from "../../../lib/campaign/json.ts";
-import { quote, Refusal } from "../../../lib/campaign/refusal.ts";
+import { Refusal } from "../../../lib/campaign/refusal.ts";
 import type { State } from "../../../lib/campaign/state.ts";
 import type { Turn } from "../../../lib/campaign/turn.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Resolution } from "../../../lib/client/table-endpoints.ts";
-import { draftIn, parseDocket, proposalFrom } from "../../../lib/dm/docket.ts";
+import { draftIn, proposalFrom } from "../../../lib/dm/docket.ts";
+import { checkNarration } from "../../../lib/dm/outside-ruling.ts";
 import { type Proposal, rehearse } from "../../../lib/dm/rehearse.ts";
 import { strategyFault } from "../../../lib/dm/teams.ts";
 import type { Services } from "../../../lib/server/services.ts";
@@ -16,7 +18,7 @@ import { checkSize } from "../body.ts";
 import type { TurnDesk } from "../desk.ts";
 import type { Playing } from "../playing.ts";
 import type { Router } from "../router.ts";
-import { requireAttempt, stateOf } from "../standing.ts";
+import { requireAttempt, requireHeld, stateOf } from "../standing.ts";
 
 export function heldRoutes(
   router: Router,
@@ -24,13 +26,6 @@ export function heldRoutes(
   desk: TurnDesk,
   playing: Playing,
 ): void {
-  async function requireHeld(campaignId: string, turnId: string) {
-    const attempt = await requireAttempt(queries, campaignId, turnId);
-    if (attempt.status !== "HELD")
-      throw new Refusal("already_settled", `Turn ${quote(turnId)} is ${attempt.status}, not held.`);
-    return { ...attempt, draft: parseDocket(attempt.docket).draft };
-  }
-
   async function checked(campaignId: string, resolution: Resolution): Promise<Resolution> {
     checkSize("narration", resolution.narration, limits.declarationBytes);
     await playing.checkDelta(campaignId, resolution.delta);
@@ -38,7 +33,12 @@ export function heldRoutes(
   }
 
   /** Decides a turn at the present head, and commits nothing. Its rolls are left out, or it would show the dice to come. */
-  function tryOut(campaignId: string, turn: Turn, propose: (state: State) => Proposal) {
+  function tryOut(
+    campaignId: string,
+    turn: Turn,
+    propose: (state: State) => Proposal,
+    judge?: (table: Table, decisions: Decision[]) => Promise<void>,
+  ) {
     return inSnapshot(queries, async (tx) => {
       const peeked = await peekAtCampaign(tx, campaignId);
       if (!peeked) throw noSuchCampaign();
@@ -48,6 +48,7 @@ export function heldRoutes(
         ...proposal,
         delta: { ...proposal.delta, rolls: undefined },
       }));
+      await judge?.(table, decisions);
       return { head: peeked.state.tip.head, proposal, changes: decisions.flatMap(({ changes }) => changes) };
     });
   }
@@ -55,9 +56,15 @@ export function heldRoutes(
   router.on(endpoints.previewTurn, async (call) => {
     const { campaignId } = call;
     const resolution = await checked(campaignId, await call.body());
-    const { turn, draft } = await requireHeld(campaignId, call.param("turn_id"));
-    const { head, proposal, changes } = await tryOut(campaignId, turn, (state) =>
-      proposalFrom(state, turn, resolution, draftIn({ draft })),
+    const { turn, draft } = await requireHeld(queries, campaignId, call.param("turn_id"));
+    const { head, proposal, changes } = await tryOut(
+      campaignId,
+      turn,
+      (state) => proposalFrom(state, turn, resolution, draftIn({ draft })),
+      async (table, decisions) => {
+        if (resolution.ruled_by)
+          await checkNarration(table, { ...turn, narration: resolution.narration }, decisions, draftIn({ draft }));
+      },
     );
     return {
       state_head: head,
@@ -76,7 +83,7 @@ export function heldRoutes(
   router.on(endpoints.resolveTurn, async (call) => {
     const { campaignId } = call;
     const resolution = await checked(campaignId, await call.body());
-    const held = await requireHeld(campaignId, call.param("turn_id"));
+    const held = await requireHeld(queries, campaignId, call.param("turn_id"));
     if (field(resolution.delta, "rolls")) await playing.ensureSeed(campaignId);
     return playing.answer(
       call,
@@ -87,7 +94,7 @@ export function heldRoutes(
 
   router.on(endpoints.draftTurn, async (call) => {
     const { campaignId, caller } = call;
-    const held = await requireHeld(campaignId, call.param("turn_id"));
+    const held = await requireHeld(queries, campaignId, call.param("turn_id"));
     const { settings, paused } = await getCampaign(queries, campaignId);
     const fault = paused ? "the scene is paused" : strategyFault(teams.catalog, settings.strategy);
     if (fault) throw new Refusal("invalid_request", `The team cannot draft: ${fault}.`);
@@ -100,7 +107,7 @@ export function heldRoutes(
     const { campaignId, caller } = call;
     const { reason } = await call.body();
     const turnId = call.param("turn_id");
-    const { number, turn } = await requireHeld(campaignId, turnId);
+    const { number, turn } = await requireHeld(queries, campaignId, turnId);
     // The player reads the reason, so it is visible text like any other.
     if (reason) await tryOut(campaignId, turn, () => ({ delta: {}, narration: reason }));
     const rejected = {

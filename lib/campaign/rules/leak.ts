@@ -44,12 +44,13 @@ function visibleTexts(
   { reveal, ...shown }: JsonObject,
   title: string | undefined,
 ): [string, string[]][] {
+  const isOurRuling = turn.adjudicated && turn.ruled_by && !turn.ruled_elsewhere;
   const fields: [string, Json | undefined][] = [
     ["narration", turn.narration],
     ["phase_after", turn.phase_after],
     ["campaign_time_after", turn.campaign_time_after],
     // The server's own name for its adjudicator says nothing, even if a secret is about an oracle.
-    ["ruled_by", turn.adjudicated ? null : turn.ruled_by],
+    ["ruled_by", isOurRuling ? null : turn.ruled_by],
     ["title", title],
     // A player's guess is never refused: the refusal would confirm it.
     ["declaration", isPlayers(turn) ? null : turn.declaration],
@@ -59,9 +60,7 @@ function visibleTexts(
   // All that a player can put in a delta is a roll and its label, and those are the player's words too.
   if (turn.entered_by === "player" && !turn.adjudicated) return texts;
   // The server lists a ruling's sources, by names that are public already. Hiding one would confirm a guess in a turn_id.
-  const written = Object.keys(shown).filter(
-    (key) => !(key === "source_references" && turn.adjudicated && turn.ruled_by),
-  );
+  const written = Object.keys(shown).filter((key) => !(key === "source_references" && isOurRuling));
   return [...texts, ...written.map((key): [string, string[]] => [key, writtenIn({ [key]: shown[key] ?? null })])];
 }
 
