@@ -14,6 +14,7 @@ WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/db/migrations db/migrations
+COPY --from=build /app/skills skills
 COPY --from=build /app/dist dist
 USER node
 EXPOSE 8787

@@ -37,6 +37,7 @@ async function crawl(viewer, gm) {
     row_id: [...sealedIds, "coin", "ila/attribute/hp", "chest/item/gem", "told", "whisper:tick:0"],
     book: [...(await gm.get("/books")).body.books.map(({ name }) => name), "none"],
     run_id: [...(await gm.get("/runs")).body.runs.map(({ run_id }) => run_id), "none"],
+    asset: ["start.js"],
     job_id: jobs,
     export_id: jobs,
     token_id: [viewer.tokenId],

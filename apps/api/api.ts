@@ -10,6 +10,7 @@ import { isOutage } from "../../lib/store/database.ts";
 import { TeamsError } from "../../lib/teams/error.ts";
 import { TurnDesk } from "./desk.ts";
 import { Gate } from "./gate.ts";
+import { mcpRoutes } from "./mcp/route.ts";
 import { Playing } from "./playing.ts";
 import { problem } from "./responses.ts";
 import { type Env, Router } from "./router.ts";
@@ -17,6 +18,7 @@ import { bookRoutes } from "./routes/books.ts";
 import { campaignRoutes } from "./routes/campaigns.ts";
 import { contextRoutes } from "./routes/context.ts";
 import { diceRoutes } from "./routes/dice.ts";
+import { docsRoutes } from "./routes/docs.ts";
 import { heldRoutes } from "./routes/held.ts";
 import { jobRoutes } from "./routes/jobs.ts";
 import { memoryRoutes } from "./routes/memory.ts";
@@ -47,6 +49,8 @@ export async function startApi(services: Services, options: { host: string; port
   const app = new Hono<Env>();
   const router = new Router(app, new Gate(services.db.queries, options.operatorToken), services.limits);
   serviceRoutes(router, services);
+  docsRoutes(router);
+  mcpRoutes(router, services);
   jobRoutes(router, services, jobs);
   campaignRoutes(router, services);
   tokenRoutes(router, services);
@@ -98,5 +102,5 @@ export async function startApi(services: Services, options: { host: string; port
     );
   });
   const address = server.address();
-  return { port: typeof address === "object" && address ? address.port : options.port, stop };
+  return { port: typeof address === "object" && address ? address.port : options.port, routes: app.routes, stop };
 }

@@ -3,6 +3,7 @@ export const REFUSAL_STATUS = {
   unauthorized: 401,
   forbidden: 403,
   not_found: 404,
+  method_not_allowed: 405,
   turn_id_conflict: 409,
   stale_head: 409,
   turn_cancelled: 409,

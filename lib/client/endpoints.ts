@@ -4,6 +4,8 @@ import { SeatShape } from "../campaign/record.ts";
 import { AnyJson } from "../campaign/shapes.ts";
 import { TurnRequest } from "../campaign/turn.ts";
 import { CatalogExplanation } from "../teams/catalog/explain.ts";
+import { docsEndpoints } from "./docs-endpoints.ts";
+import { mcpEndpoints } from "./mcp-endpoints.ts";
 import { memoryEndpoints } from "./memory-endpoints.ts";
 import { Run, Runs, RunsQuery } from "./run-shapes.ts";
 import * as shapes from "./shapes.ts";
@@ -20,7 +22,7 @@ export interface Endpoint {
   /** A shape for JSON, or the media type of raw bytes. */
   body?: z.ZodType | string;
   answer: z.ZodType | string;
-  status?: 201;
+  status?: 201 | 405;
   /** Waits up to `Prefer: wait=N` seconds, then answers 202 with a Location to poll. */
   job?: true;
 }
@@ -38,6 +40,8 @@ export const endpoints = {
   health: { method: "GET", path: "/healthz", summary: "The process is up", access: "anyone", answer: shapes.Health },
   ready: { method: "GET", path: "/readyz", summary: "Turns can be played", access: "anyone", answer: shapes.Health },
   openapi: { method: "GET", path: "/openapi.json", summary: "This description", access: "anyone", answer: AnyJson },
+  ...docsEndpoints,
+  ...mcpEndpoints,
   me: { method: "GET", path: "/v1/me", summary: "Say who this token is", access: TABLE, answer: shapes.Me },
   createCampaign: {
     method: "POST",

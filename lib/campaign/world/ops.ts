@@ -106,6 +106,8 @@ export const WorldOp = z.discriminatedUnion("op", [
     ...common,
   }),
 ]);
+// A delta has four lists of these, and with an id a published schema spells them out once.
+z.globalRegistry.add(WorldOp, { id: "WorldOp" });
 export type WorldOp = z.infer<typeof WorldOp>;
 export type OpOf<Op extends WorldOp["op"]> = Extract<WorldOp, { op: Op }>;
 
