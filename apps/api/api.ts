@@ -10,13 +10,16 @@ import { isOutage } from "../../lib/store/database.ts";
 import { TeamsError } from "../../lib/teams/error.ts";
 import { TurnDesk } from "./desk.ts";
 import { Gate } from "./gate.ts";
+import { mcpRoutes } from "./mcp/route.ts";
 import { Playing } from "./playing.ts";
 import { problem } from "./responses.ts";
 import { type Env, Router } from "./router.ts";
 import { bookRoutes } from "./routes/books.ts";
 import { campaignRoutes } from "./routes/campaigns.ts";
+import { contextRoutes } from "./routes/context.ts";
 import { diceRoutes } from "./routes/dice.ts";
 import { discordRoutes } from "./routes/discord.ts";
+import { docsRoutes } from "./routes/docs.ts";
 import { heldRoutes } from "./routes/held.ts";
 import { integrationRoutes } from "./routes/integrations.ts";
 import { inviteRoutes } from "./routes/invites.ts";
@@ -52,6 +55,8 @@ export async function startApi(services: Services, options: { host: string; port
   const gate = new Gate(services.db.queries, options.operatorToken);
   const router = new Router(app, gate, services.settings);
   serviceRoutes(router, services);
+  docsRoutes(router);
+  mcpRoutes(router, services);
   jobRoutes(router, services, jobs);
   campaignRoutes(router, services);
   tokenRoutes(router, services);
@@ -62,6 +67,7 @@ export async function startApi(services: Services, options: { host: string; port
   joiningRoutes(router, services, playing);
   integrationRoutes(router, services, gate);
   heldRoutes(router, services, desk, playing);
+  contextRoutes(router, services);
   tableRoutes(router, services, desk);
   diceRoutes(router, services, playing);
   bookRoutes(router, services, playing);
@@ -107,5 +113,5 @@ export async function startApi(services: Services, options: { host: string; port
     );
   });
   const address = server.address();
-  return { port: typeof address === "object" && address ? address.port : options.port, stop };
+  return { port: typeof address === "object" && address ? address.port : options.port, routes: app.routes, stop };
 }

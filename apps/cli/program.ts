@@ -2,6 +2,7 @@
 
 import { Command } from "commander";
 import { addCampaignVerbs, addFileVerbs } from "./flags/campaigns.ts";
+import { addGuestVerbs } from "./flags/guests.ts";
 import { addPackageVerbs } from "./flags/packages.ts";
 import { addPlayVerbs, addReadingVerbs } from "./flags/play.ts";
 import { addServerVerbs } from "./flags/server.ts";
@@ -28,6 +29,7 @@ export function makeProgram(output: Output): Command {
   addServerVerbs(program.commandsGroup("Run a server:"));
   addCampaignVerbs(program.commandsGroup("Set up a campaign:"), run);
   addFileVerbs(program, run);
+  addGuestVerbs(program.commandsGroup("Bring people in:"), run);
   addWebhookVerbs(program, run);
   addPlayVerbs(program.commandsGroup("Play:"), run);
   addTableVerbs(program.commandsGroup("Run the table:"), run);

@@ -1,9 +1,12 @@
-/** What a webhook is sent for an event. Nothing here does any I/O. */
+/** What a webhook is sent for an event. */
+import { DefaultUserAgent } from "@discordjs/rest";
 import { Webhook as Signer } from "standardwebhooks";
 import { canonical } from "../../lib/campaign/json.ts";
 import type { CampaignEvent } from "../../lib/campaign/record.ts";
 import { eventView } from "../../lib/client/views.ts";
 import { messageId, type WebhookFormat } from "../../lib/client/webhook-endpoints.ts";
+import { eventMessages } from "../../lib/discord/story.ts";
+import type { Known } from "../../lib/telling/changes.ts";
 
 /** A webhook, unlocked. */
 export interface Target {
@@ -22,9 +25,9 @@ export interface Post {
 }
 
 /** The requests are made in order. If one fails, all are made again. */
-type Format = (event: CampaignEvent, target: Target) => Post[];
+type Format = (event: CampaignEvent, target: Target, known: () => Promise<Known>) => Promise<Post[]>;
 
-const standard: Format = (event, { id, campaignId, url, secrets }) => {
+const standard: Format = async (event, { id, campaignId, url, secrets }) => {
   const body = canonical({
     type: event.type,
     timestamp: event.at,
@@ -39,4 +42,17 @@ const standard: Format = (event, { id, campaignId, url, secrets }) => {
   return [{ url, headers, body }];
 };
 
-export const FORMATS: Record<WebhookFormat, Format> = { standard, discord: standard };
+/** Only an app's own webhook can have buttons. */
+const discord: Format = async (event, target, known) => {
+  const url = new URL(target.url);
+  // Otherwise Discord answers 204 even for a message that it did not save.
+  url.searchParams.set("wait", "true");
+  const headers = { "user-agent": `${DefaultUserAgent} Turnkeeper` };
+  return eventMessages(event, await known()).map(({ components, ...message }) => ({
+    url: url.href,
+    headers,
+    body: JSON.stringify(message),
+  }));
+};
+
+export const FORMATS: Record<WebhookFormat, Format> = { standard, discord };

@@ -31,12 +31,12 @@ function unreached(error: unknown): string {
   return `The endpoint could not be reached${code}. Check its address, and that it is up.`;
 }
 
-/** Throws only if `signal` aborts. */
+/** Throws only if `signal` aborts. `restMs` is how long a rate limit that is now used up has to run. */
 export async function post(
   fetch: GuardedFetch,
   { url, headers, body }: Post,
   signal: AbortSignal,
-): Promise<{ status: number | null; failure: Undelivered | undefined }> {
+): Promise<{ status: number | null; failure: Undelivered | undefined; restMs: number }> {
   const timeout = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
   try {
     const response = await fetch(url, {
@@ -47,10 +47,12 @@ export async function post(
     });
     // The status says it all, and a body could be endless.
     await response.body?.cancel().catch(() => {});
-    return { status: response.status, failure: refusalOf(response.status, response.headers.get("retry-after")) };
+    const { status, headers: heard } = response;
+    const restMs = heard.get("x-ratelimit-remaining") === "0" ? waitOf(heard.get("x-ratelimit-reset-after")) : 0;
+    return { status, failure: refusalOf(status, heard.get("retry-after")), restMs };
   } catch (error) {
     signal.throwIfAborted();
     const message = timeout.aborted ? `The endpoint did not answer in ${TIMEOUT_SECONDS} seconds.` : unreached(error);
-    return { status: null, failure: new Undelivered(message) };
+    return { status: null, failure: new Undelivered(message), restMs: 0 };
   }
 }

@@ -1,17 +1,22 @@
 /** Carries events to webhooks, and logs each attempt. */
+
+import { setTimeout as sleep } from "node:timers/promises";
 import type { CampaignEvent } from "../../lib/campaign/record.ts";
 import { guardedFetch } from "../../lib/flow/outbound.ts";
 import type { Services } from "../../lib/server/services.ts";
 import type { Vault } from "../../lib/server/vault.ts";
 import { type Delivery, logDelivery, settleRedelivery, wantedRedeliveries } from "../../lib/store/deliveries.ts";
 import { readEvents } from "../../lib/store/events.ts";
+import { knownToTable } from "../../lib/store/known.ts";
 import { listWebhooks, type Webhook } from "../../lib/store/webhooks.ts";
-import type { Carrier, Undelivered } from "./courier.ts";
+import { type Carrier, Undelivered } from "./courier.ts";
 import { FORMATS, type Target } from "./webhook-formats.ts";
 import { post } from "./webhook-post.ts";
 
 /** After this many, new events get their turn. */
 const REDELIVERIES_A_VISIT = 20;
+const MOST_WAITS = 5;
+const LONGEST_REST_MS = 60_000;
 
 function unlock(vault: Vault, hook: Webhook): Target {
   const old = hook.oldSecretSigns && hook.lockedOldSecret ? [hook.lockedOldSecret] : [];
@@ -27,9 +32,10 @@ export function webhookCarrier({ db: { queries }, vault, settings }: Services): 
       // Read afresh each time, so that a rotation does not wait for the end of a backlog.
       const [hook] = await listWebhooks(queries, campaignId, id);
       if (!hook) return undefined;
-      for (const request of FORMATS[hook.format](event, unlock(vault, hook))) {
+      const requests = await FORMATS[hook.format](event, unlock(vault, hook), () => knownToTable(queries, campaignId));
+      for (let part = 0, waits = 0, request = requests[0]; request; request = requests[part]) {
         const began = performance.now();
-        const { status, failure } = await post(fetch, request, signal);
+        const { status, failure, restMs } = await post(fetch, request, signal);
         await logDelivery(queries, {
           webhookId: id,
           eventSeq: event.seq,
@@ -39,7 +45,14 @@ export function webhookCarrier({ db: { queries }, vault, settings }: Services): 
           error: failure?.message ?? null,
           durationMs: Math.round(performance.now() - began),
         });
-        if (failure) return failure;
+        if (hook.format === "discord" && (status === 401 || status === 404))
+          return new Undelivered("Discord no longer has this webhook. Remove it, and add another.", "never");
+        // Discord cannot tell a repeat, so a limit that is met halfway through is waited out here.
+        const halfway = status === 429 && part > 0 && waits++ < MOST_WAITS;
+        if (failure && !halfway) return failure;
+        if (!failure) part++;
+        const rest = Math.min(Math.max(restMs, Number(failure?.retryInMs ?? 0)), LONGEST_REST_MS);
+        if (rest > 0) await sleep(rest, undefined, { signal });
       }
       return undefined;
     }

@@ -4,6 +4,7 @@ export const REFUSAL_STATUS = {
   forbidden: 403,
   not_found: 404,
   invite_invalid: 410,
+  method_not_allowed: 405,
   turn_id_conflict: 409,
   stale_head: 409,
   turn_cancelled: 409,

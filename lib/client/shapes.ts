@@ -1,13 +1,13 @@
 /** What the API takes and gives. The server, its OpenAPI document and the client all derive from these. */
 
 import * as z from "zod";
-import { ProofShape } from "../campaign/audit.ts";
 import { RollRequest } from "../campaign/delta.ts";
+import { ProofShape } from "../campaign/proof.ts";
 import { RollShape } from "../campaign/receipt.ts";
 import { SeatShape } from "../campaign/record.ts";
 import { KindShape, OpenedShape } from "../campaign/rows.ts";
 import { ADJUDICATORS } from "../campaign/settings.ts";
-import { AnyJson, Code, Name } from "../campaign/shapes.ts";
+import { AnyJson, Code, GivenDelta, Name } from "../campaign/shapes.ts";
 import { EntryShape } from "../campaign/transaction.ts";
 import { TURN_STATUSES, TurnId } from "../campaign/turn.ts";
 import { AUDIENCES } from "../campaign/view.ts";
@@ -35,7 +35,7 @@ export type Problem = z.infer<typeof Problem>;
 export const NewCampaign = z
   .strictObject({
     title: Label.optional().describe("Required, but for the starter adventure."),
-    genesis: AnyJson.optional().describe("A delta, applied to an empty campaign."),
+    genesis: GivenDelta.optional().describe("A delta, applied to an empty campaign."),
     adjudicator: z.enum(ADJUDICATORS).nullish(),
     starter: z.boolean().optional().describe("Begin with the starter adventure, in place of a genesis."),
   })

@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { Webhook, WebhookVerificationError } from "standardwebhooks";
 import type * as z from "zod";
 import { canonical, type Writable } from "../../../lib/campaign/json.ts";
@@ -15,7 +14,7 @@ import {
   listIntegrations,
   revokeIntegration,
 } from "../../../lib/store/integrations.ts";
-import { hashSecret, newSecret } from "../../../lib/store/tokens.ts";
+import { hashSecret, newSecret, newSigningSecret } from "../../../lib/store/tokens.ts";
 import { jsonLimit, parseBody, readBytes } from "../body.ts";
 import { type Gate, INTEGRATION_PREFIX, isUuid } from "../gate.ts";
 import { incomingOf, type Router } from "../router.ts";
@@ -59,7 +58,7 @@ export function integrationRoutes(router: Router, { db: { queries }, vault, limi
   router.on(endpoints.createIntegration, async (call) => {
     const { name, campaigns } = await call.body();
     for (const id of campaigns) await gate.admit(call.caller, id);
-    const [token, signing_secret] = [newSecret(INTEGRATION_PREFIX), `whsec_${randomBytes(32).toString("base64")}`];
+    const [token, signing_secret] = [newSecret(INTEGRATION_PREFIX), newSigningSecret()];
     const wanted = {
       name,
       campaigns: [...new Set(campaigns)],

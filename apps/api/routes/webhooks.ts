@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { Refusal } from "../../../lib/campaign/refusal.ts";
 import { timestamp } from "../../../lib/campaign/transaction.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
@@ -8,13 +7,12 @@ import { objectionTo } from "../../../lib/flow/addresses.ts";
 import type { Services } from "../../../lib/server/services.ts";
 import { askRedelivery, type Delivery, listDeliveries } from "../../../lib/store/deliveries.ts";
 import { removeOutlet, steerOutlet, stirOutlet } from "../../../lib/store/outlets.ts";
+import { newSigningSecret } from "../../../lib/store/tokens.ts";
 import { addWebhook, listWebhooks, rotateSecret, type Webhook } from "../../../lib/store/webhooks.ts";
 import { isUuid } from "../gate.ts";
 import type { Router } from "../router.ts";
 
 const MAX_WEBHOOKS = 10;
-
-const newSecret = (): string => `whsec_${randomBytes(32).toString("base64")}`;
 
 const webhookView = (hook: Webhook): shapes.Webhook => ({
   webhook_id: hook.id,
@@ -62,7 +60,7 @@ export function webhookRoutes(router: Router, { db: { queries }, vault, settings
     const url = new URL(given);
     const objection = objectionTo(url, settings.allowedHosts);
     if (objection) throw new Refusal("invalid_request", objection);
-    const secret = newSecret();
+    const secret = newSigningSecret();
     const locked = { lockedUrl: vault.lock(url.href), lockedSecret: vault.lock(secret) };
     const wanted = { format: format ?? formatOf(url), origin: url.origin, ...locked };
     const id = await addWebhook(queries, call.campaignId, wanted, MAX_WEBHOOKS);
@@ -92,7 +90,7 @@ export function webhookRoutes(router: Router, { db: { queries }, vault, settings
 
   router.on(endpoints.rotateWebhookSecret, async (call) => {
     const { id } = await find(call.campaignId, call.param("webhook_id"));
-    const secret = newSecret();
+    const secret = newSigningSecret();
     await rotateSecret(queries, id, vault.lock(secret), !(await call.body()).drop_old);
     return { ...webhookView(await find(call.campaignId, id)), secret };
   });

@@ -1,9 +1,9 @@
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Webhook, WebhookFormat } from "../../../lib/client/webhook-endpoints.ts";
+import { counted, table } from "../../../lib/telling/text.ts";
 import { type CampaignOptions, connectToCampaign } from "../connect.ts";
 import type { Verb } from "../flags/shared.ts";
 import type { Report } from "../output.ts";
-import { counted, table } from "../text.ts";
 
 type WebhookVerb<Flags = unknown> = Verb<CampaignOptions & Flags>;
 
