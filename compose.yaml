@@ -1,9 +1,10 @@
-# docs/hosting.md says how to make the three secrets that this file needs.
+# docs/hosting.md says how to make the four secrets that this file needs.
 name: turnkeeper
 
-x-store-urls: &store-urls
+x-stores: &stores
   DATABASE_URL: postgres://turnkeeper:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/turnkeeper
   REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379
+  TURNKEEPER_SECRET_KEY: ${TURNKEEPER_SECRET_KEY:?set it in .env}
 
 x-role: &role
   build:
@@ -33,7 +34,7 @@ services:
     <<: *role
     command: [api, --host, 0.0.0.0, --port, "8787"]
     environment:
-      <<: *store-urls
+      <<: *stores
       TURNKEEPER_OPERATOR_TOKEN: ${TURNKEEPER_OPERATOR_TOKEN:?set it in .env}
     ports:
       # Each copy takes a port of its own, so give a range to run several.
@@ -45,7 +46,7 @@ services:
   worker:
     <<: *role
     command: [worker]
-    environment: *store-urls
+    environment: *stores
 
   postgres:
     image: postgres:17

@@ -11,7 +11,11 @@ let receiver;
 beforeAll(async () => {
   provider = await startProvider();
   receiver = await startReceiver();
-  server = await startServer({ ...provider.env(), TURNKEEPER_ALLOWED_HOSTS: `127.0.0.1:${receiver.port}` });
+  server = await startServer({
+    ...provider.env(),
+    DISCORD_PUBLIC_KEY: "a".repeat(64),
+    TURNKEEPER_ALLOWED_HOSTS: `127.0.0.1:${receiver.port}`,
+  });
 });
 afterAll(() => Promise.all([server.stop(), provider.stop(), receiver.stop()]));
 
@@ -28,7 +32,6 @@ const ACCESS = {
   "POST /mcp": `${TABLE} stranger`,
   "GET /mcp": `${TABLE} stranger`,
   "DELETE /mcp": `${TABLE} stranger`,
-  "GET /v1/me": `${TABLE} stranger`,
   "POST /v1/campaigns": "operator",
   "POST /v1/campaigns/import": "operator",
   "GET /v1/campaigns": `${TABLE} stranger`,
@@ -85,6 +88,19 @@ const ACCESS = {
   [`PUT ${ONE}/primer`]: "operator gm",
   [`GET ${ONE}/exports/{export_id}`]: "operator gm",
   [`POST ${ONE}/verify`]: TABLE,
+  [`POST ${ONE}/join`]: "player",
+  [`POST ${ONE}/invites`]: "operator gm",
+  [`GET ${ONE}/invites`]: "operator gm",
+  [`DELETE ${ONE}/invites/{invite_id}`]: "operator gm",
+  [`POST ${ONE}/links`]: "gm player",
+  "POST /v1/invites/accept": "anyone",
+  "POST /v1/integrations": "operator gm stranger",
+  "GET /v1/integrations": "operator",
+  "DELETE /v1/integrations/{integration_id}": "operator",
+  "POST /v1/integrations/{integration_id}/webhook": "signed",
+  [`GET ${ONE}/discord`]: "operator gm",
+  [`DELETE ${ONE}/discord`]: "operator gm",
+  "POST /v1/discord/interactions": "signed",
   [`POST ${ONE}/webhooks`]: "operator gm",
   [`GET ${ONE}/webhooks`]: "operator gm",
   [`PATCH ${ONE}/webhooks/{webhook_id}`]: "operator gm",
@@ -140,6 +156,12 @@ test("every route lets in exactly its roles", async () => {
         const [kept] = (await table.get("/webhooks")).body.webhooks;
         params.webhook_id = (kept ?? (await table.post("/webhooks", { url: receiver.url })).body).webhook_id;
       }
+      if (path.includes("{invite_id}"))
+        params.invite_id = (await table.post("/invites", { role: "player" })).body.invite_id;
+      if (path.includes("{integration_id}"))
+        params.integration_id = (
+          await server.post("/v1/integrations", { name: "Bot", campaigns: [table.id] })
+        ).body.integration_id;
       const response = await fetch(server.url + path.replace(/\{(\w+)\}/g, (_, name) => params[name]), {
         method,
         headers: token ? { authorization: `Bearer ${token}` } : {},
@@ -147,8 +169,8 @@ test("every route lets in exactly its roles", async () => {
       await response.body.cancel();
       const seen = [401, 403, 404, 500].includes(response.status) ? response.status : "let in";
       const hidden = path.includes("{job_id}") || path.includes("{export_id}") ? [403, 404] : [403];
-      let expected = who === "stranger" && path.includes("{") ? [404] : hidden;
-      if (["revoked", "guess", "none"].includes(who)) expected = [401];
+      let expected = who === "stranger" && /\{(job_)?id\}/.test(path) ? [404] : hidden;
+      if (["revoked", "guess", "none"].includes(who) || allowed === "signed") expected = [401];
       if (allowed === "anyone" || allowed.split(" ").includes(who)) expected = ["let in"];
       expect(expected, `${method} ${path} as ${who}`).toContain(seen);
     }

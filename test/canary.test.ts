@@ -38,6 +38,8 @@ async function crawl(viewer, gm) {
     book: [...(await gm.get("/books")).body.books.map(({ name }) => name), "none"],
     run_id: [...(await gm.get("/runs")).body.runs.map(({ run_id }) => run_id), "none"],
     webhook_id: [...(await gm.get("/webhooks")).body.webhooks.map(({ webhook_id }) => webhook_id), "none"],
+    invite_id: ["none"],
+    integration_id: ["none"],
     asset: ["start.js"],
     job_id: jobs,
     export_id: jobs,

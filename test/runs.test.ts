@@ -1,12 +1,12 @@
-import { execFile } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { cli } from "./support/cli.ts";
 import { BLOCK, PANEL } from "./support/panel.ts";
 import { NO_WAIT, newTable } from "./support/play.ts";
 import { startProvider } from "./support/provider.ts";
-import { CLI, eventually, OPERATOR, startCluster, startServer } from "./support/server.ts";
+import { eventually, OPERATOR, startCluster, startServer } from "./support/server.ts";
 
 let provider;
 const folder = mkdtempSync(join(tmpdir(), "turnkeeper-test-"));
@@ -30,13 +30,6 @@ function script({ ASK = [], REVIEW = { json: BLOCK }, WEIGH = "The cook." } = {}
     prompt.startsWith("ASK") ? (asks.shift() ?? "Perhaps.") : prompt.startsWith("REVIEW") ? REVIEW : WEIGH,
   );
 }
-
-const cli = (env, ...args) =>
-  new Promise((resolve) =>
-    execFile(process.execPath, [CLI, ...args], { env: { ...process.env, ...env } }, (error, stdout) =>
-      resolve({ exit: error?.code ?? 0, ...JSON.parse(stdout) }),
-    ),
-  );
 
 describe.each(["openai", "anthropic"])("over the %s protocol", (kind) => {
   let server;

@@ -8,7 +8,7 @@ const COMPONENTS = "#/components/schemas/";
 
 const GROUPS = {
   Campaigns: ["campaigns", "manifest", "settings"],
-  Access: ["me", "tokens", "seats"],
+  Access: ["me", "tokens", "seats", "join", "invites", "links"],
   Play: ["turns", "queue", "context", "round", "pause", "resume", "rolls", "seeds"],
   Reading: ["commands", "transactions", "events", "world", "why", "secrets"],
   Memory: ["books", "primer", "search", "ask", "story"],

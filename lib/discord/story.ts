@@ -27,9 +27,10 @@ function turnMessages(entry: Entry, known: Known): Message[] {
   const told = tell(entry, known);
   const receipt = receiptOf(entry);
   // Whether there was a whisper is itself sealed, so the button is on every turn that could hold one.
+  // The server's own adjudicators never whisper.
   const mayWhisper =
     receipt?.commitments !== undefined &&
-    receipt.ruled_by !== "oracle" &&
+    !["oracle", "team"].includes(receipt.ruled_by ?? "") &&
     !["/book", "/primer"].includes(entry.declaration);
   if (isQuiet(told) && !mayWhisper) return [];
   const { spoken } = told;

@@ -70,10 +70,11 @@ export const gmActions = {
   "gm whisper": {
     async run(guest) {
       const { text } = guest.interaction;
+      const seat = await seatIn(guest);
       if (!text("secret") === !text("sealed"))
         throw new Refusal("invalid_request", "Give either something to say, or a secret that is sealed already.");
       const secret = text("secret") ? secretIn(guest) : undefined;
-      const whisper = [{ sealed_id: secret?.sealed_id ?? (await sealedIn(guest)), seat: await seatIn(guest) }];
+      const whisper = [{ sealed_id: secret?.sealed_id ?? (await sealedIn(guest)), seat }];
       // The log is public, so it says no more than it does of any other secret.
       return commit(guest, "/seal", { seal: secret && [secret], whisper }, "Whispered. The table is not told to whom.");
     },
