@@ -56,7 +56,7 @@ function fingerprint(files) {
 function build() {
   const sources = readJson("tsconfig.json")
     .include.flatMap(filesIn)
-    .filter((file) => file.endsWith(".ts") && !file.endsWith(".test.ts"));
+    .filter((file) => /\.(tsx?|css|html|svg)$/.test(file) && !file.endsWith(".test.ts"));
   const inputs = fingerprint([...sources, "tsconfig.json", "package.json", "package-lock.json"]);
   const outputs = () => filesIn("dist").filter((file) => file.endsWith(".js"));
   const stamp = () => `${inputs} ${fingerprint(outputs())}`;
@@ -65,6 +65,7 @@ function build() {
   console.error("Building");
   rmSync(STAMP, { force: true });
   run(process.execPath, ["node_modules/typescript/bin/tsc"], "The build failed.");
+  run(process.execPath, ["node_modules/vite/bin/vite.js", "build", "apps/web"], "The web app's build failed.");
   // tsc does not mark its output executable, and `npx turnkeeper` runs the file itself.
   for (const file of Object.values(readJson("package.json").bin)) chmodSync(file, 0o755);
   writeFileSync(STAMP, stamp());

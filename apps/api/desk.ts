@@ -59,6 +59,8 @@ export class TurnDesk {
       }
       // If the job is lost, the sweep finds the turn.
       this.services.queues.enqueueTurn({ campaignId, turnId: turn.turn_id, seq }).catch(() => {});
+      // It may be in line for a while, and the table can see who is.
+      if (turn.delta === undefined) this.services.announce({ about: "events", campaignId });
       return { outcome: await this.#outcome(watch, arrival, seq, deadline), replay: false, deltaIgnored: false };
     } finally {
       watch.end();

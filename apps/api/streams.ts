@@ -22,10 +22,11 @@ interface Follower {
   after: number;
   watch: Watch<News>;
   stream: SSEStreamingApi;
+  hints: boolean;
 }
 
 /** Passes narration on until there is something to read from Postgres. It has no id, since it is never sent again. */
-async function relay({ stream, watch }: Follower, told: ReadonlySet<string>): Promise<void> {
+async function relay({ stream, watch, hints }: Follower, told: ReadonlySet<string>): Promise<void> {
   while (!stream.aborted) {
     const heard = await watch.next(KEEP_ALIVE_MS);
     if (heard.length === 0) await stream.write(":\n\n");
@@ -34,6 +35,7 @@ async function relay({ stream, watch }: Follower, told: ReadonlySet<string>): Pr
       if (news === true) {
         // Narration that came after the word belongs after the events.
         if (last > index) watch.putBack(heard.slice(index + 1));
+        if (hints) await stream.writeSSE({ event: "stirred", data: canonical({ type: "stirred" }) });
         return;
       }
       // A read of Postgres can overtake a turn's last sentences.
@@ -59,8 +61,14 @@ export class EventStreams {
     );
   }
 
-  async follow(campaignId: string, caller: Caller, after: number, stream: SSEStreamingApi): Promise<void> {
-    const follower = { campaignId, caller, after, stream, watch: this.watches.open(campaignId) };
+  async follow(
+    campaignId: string,
+    caller: Caller,
+    after: number,
+    stream: SSEStreamingApi,
+    hints: boolean,
+  ): Promise<void> {
+    const follower = { campaignId, caller, after, stream, hints, watch: this.watches.open(campaignId) };
     this.#followers.add(follower);
     stream.onAbort(() => follower.watch.nudge());
     try {
@@ -104,7 +112,7 @@ export class EventStreams {
       latestEvents(queries, [...new Set(followers.map(({ campaignId }) => campaignId))]),
     ]);
     for (const { caller, campaignId, after, watch, stream } of followers) {
-      if (caller.role !== "operator" && !tokens.has(caller.tokenHash)) stream.abort();
+      if (caller.reach !== "all" && !tokens.has(caller.tokenHash)) stream.abort();
       else if ((latest.get(campaignId) ?? 0) > after) watch.hear(true);
     }
   }

@@ -3,7 +3,8 @@ import { runningStores, startStores } from "../../infra/stores.ts";
 import { openTeams } from "../../lib/dm/teams.ts";
 import { openServices } from "../../lib/server/services.ts";
 import { readSettings, type Settings } from "../../lib/server/settings.ts";
-import { newSecret } from "../../lib/store/tokens.ts";
+import { addSignInLink } from "../../lib/store/sessions.ts";
+import { hashSecret, newSecret } from "../../lib/store/tokens.ts";
 import { startApi } from "../api/api.ts";
 import { startWorker } from "../worker/worker.ts";
 import { dataFolder, KEY_FILE, kept, leaveAddress, TOKEN_FILE } from "./data-folder.ts";
@@ -50,7 +51,10 @@ export async function runRoles(
             ? `Operator token: ${token.secret} (kept in ${token.file})`
             : `The operator token is in ${token.file}`,
         );
-      if (roles.length > 1) console.log(firstTurn(options.dataDir));
+      if (roles.length > 1) {
+        const code = await addSignInLink(services.db.queries, hashSecret(operatorToken));
+        console.log(firstTurn(`${settings.publicUrl ?? url}/#link=${code}`, options.dataDir));
+      }
     } else console.log("Turnkeeper's worker is running");
     await told;
   } finally {
@@ -73,11 +77,15 @@ function reachable(host: string): string {
   return isIPv6(host) ? `[${host}]` : host;
 }
 
-function firstTurn(dataDir: string | undefined): string {
+function firstTurn(link: string, dataDir: string | undefined): string {
   const turnkeeper = process.env.npm_lifecycle_event === "start" ? "npx turnkeeper" : "turnkeeper";
   const where = dataDir === undefined ? "" : ` --data-dir '${dataDir.replaceAll("'", "'\\''")}'`;
   return `
-To play the starter adventure, in another terminal in this folder:
+To play or run a game in your browser, open this. It works once, within the hour, and \`${turnkeeper} web\` prints another:
+
+  ${link}
+
+To play the starter adventure in another terminal, in this folder:
 
   ${turnkeeper} play${where}
 

@@ -4,6 +4,7 @@ import type { Json } from "../../lib/campaign/json.ts";
 import type { Roll } from "../../lib/campaign/receipt.ts";
 import { endpoints } from "../../lib/client/endpoints.ts";
 import type { TurnResult } from "../../lib/client/shapes.ts";
+import { verdictText } from "../../lib/telling/changes.ts";
 import { table } from "../../lib/telling/text.ts";
 import { type CampaignOptions, connectToCampaign } from "./connect.ts";
 import type { Output, Report } from "./output.ts";
@@ -19,9 +20,9 @@ export async function playErrand(options: ErrandOptions, output: Output, declara
   return client.call(endpoints.playTurn, { id: options.campaign, body, ...output.watch("Playing") });
 }
 
-function rollLine({ dice, shown, total, difficulty, success, mixed, physical }: Roll): string {
-  const outcome = success ? "success" : mixed ? "mixed" : "failure";
-  const against = difficulty === undefined ? "" : ` against ${difficulty}: ${outcome}`;
+function rollLine(roll: Roll): string {
+  const { dice, shown, total, difficulty, physical } = roll;
+  const against = difficulty === undefined ? "" : ` against ${difficulty}: ${verdictText(roll)}`;
   return `Rolled ${dice}${physical ? " with real dice" : ""}: ${shown}, total ${total}${against}`;
 }
 

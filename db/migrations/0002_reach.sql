@@ -20,6 +20,19 @@ CREATE TABLE "invite" (
 	CONSTRAINT "invite_hash_unique" UNIQUE("hash")
 );
 --> statement-breakpoint
+CREATE TABLE "session" (
+	"hash" text NOT NULL,
+	"token_hash" text NOT NULL,
+	"key" uuid DEFAULT gen_random_uuid() NOT NULL,
+	"expires_at" timestamp with time zone NOT NULL,
+	CONSTRAINT "session_hash_token_hash_pk" PRIMARY KEY("hash","token_hash")
+);
+--> statement-breakpoint
+CREATE TABLE "group" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"name" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "discord_channel" (
 	"channel_id" text PRIMARY KEY NOT NULL,
 	"guild_id" text NOT NULL,
@@ -97,6 +110,7 @@ CREATE TABLE "webhook_redelivery" (
 --> statement-breakpoint
 ALTER TABLE "token" ADD COLUMN "via" text;--> statement-breakpoint
 ALTER TABLE "token" ADD COLUMN "outside_id" text;--> statement-breakpoint
+ALTER TABLE "campaign" ADD COLUMN "group_id" uuid;--> statement-breakpoint
 ALTER TABLE "event" ADD COLUMN "at" timestamp with time zone DEFAULT now() NOT NULL;--> statement-breakpoint
 ALTER TABLE "installation" ADD COLUMN "key" text DEFAULT gen_random_uuid()::text || gen_random_uuid()::text NOT NULL;--> statement-breakpoint
 ALTER TABLE "invite" ADD CONSTRAINT "invite_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
@@ -109,6 +123,9 @@ ALTER TABLE "webhook" ADD CONSTRAINT "webhook_id_outlet_id_fk" FOREIGN KEY ("id"
 ALTER TABLE "webhook_delivery" ADD CONSTRAINT "webhook_delivery_webhook_id_webhook_id_fk" FOREIGN KEY ("webhook_id") REFERENCES "public"."webhook"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhook_redelivery" ADD CONSTRAINT "webhook_redelivery_webhook_id_webhook_id_fk" FOREIGN KEY ("webhook_id") REFERENCES "public"."webhook"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "invite_campaign" ON "invite" USING btree ("campaign_id");--> statement-breakpoint
+CREATE INDEX "session_expiry" ON "session" USING btree ("expires_at");--> statement-breakpoint
 CREATE INDEX "discord_placeholder_open" ON "discord_placeholder" USING btree ("outlet_id") WHERE NOT "discord_placeholder"."ended";--> statement-breakpoint
 CREATE INDEX "outlet_campaign" ON "outlet" USING btree ("campaign_id");--> statement-breakpoint
-CREATE INDEX "token_via" ON "token" USING btree ("via");
+ALTER TABLE "campaign" ADD CONSTRAINT "campaign_group_id_group_id_fk" FOREIGN KEY ("group_id") REFERENCES "public"."group"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "token_via" ON "token" USING btree ("via");--> statement-breakpoint
+CREATE INDEX "inbox_failed" ON "inbox" USING btree ("accepted_at") WHERE "inbox"."status" = 'FAILED';

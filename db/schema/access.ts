@@ -64,3 +64,16 @@ export const invite = pgTable(
   },
   (t) => [index("invite_campaign").on(t.campaignId)],
 );
+
+/** One of the roles that a browser is signed in with. Its cookie leads to them all, and each request names one. */
+export const session = pgTable(
+  "session",
+  {
+    hash: text("hash").notNull(),
+    /** The token that it stands for, and ends with. */
+    tokenHash: text("token_hash").notNull(),
+    key: uuid("key").notNull().defaultRandom(),
+    expiresAt: time("expires_at").notNull(),
+  },
+  (t) => [primaryKey({ columns: [t.hash, t.tokenHash] }), index("session_expiry").on(t.expiresAt)],
+);

@@ -10,8 +10,14 @@ export const installation = pgTable("installation", {
   key: text("key").notNull().default(sql`gen_random_uuid()::text || gen_random_uuid()::text`),
 });
 
+export const group = pgTable("group", {
+  id: uuid("id").primaryKey().defaultRandom(),
+  name: freeText("name").notNull(),
+});
+
 export const campaign = pgTable("campaign", {
   id: uuid("id").primaryKey(),
+  groupId: uuid("group_id").references(() => group.id),
   title: freeText("title").notNull(),
   settings: jsonText("settings").notNull(),
   settingsVersion: integer("settings_version").notNull().default(1),

@@ -35,6 +35,7 @@ export const inbox = pgTable(
   (t) => [
     primaryKey({ columns: [t.campaignId, t.turnKey] }),
     index("inbox_waiting").on(t.campaignId, t.seq).where(sql`${t.status} = 'QUEUED'`),
+    index("inbox_failed").on(t.acceptedAt).where(sql`${t.status} = 'FAILED'`),
     index("inbox_aside").on(t.campaignId, t.attempt).where(sql`${t.status} IN ('GATHERED', 'PAUSED', 'HELD')`),
   ],
 );

@@ -76,7 +76,11 @@ export class Client {
 
   /** A campaign's events as they happen. A dropped connection resumes with no gap or repeat, but for live narration. */
   events({ id, ...options }: { id: string } & EventOptions): AsyncGenerator<TableEvent> {
-    return followEvents(this.connection, pathTo(endpoints.streamEvents, { id }), options);
+    return followEvents(
+      this.connection,
+      pathTo(endpoints.streamEvents, { id }) + (options.hints ? "?hints=true" : ""),
+      options,
+    );
   }
 
   /** The same server, with another token. */

@@ -11,6 +11,7 @@ import { memoryEndpoints } from "./memory-endpoints.ts";
 import { Run, Runs, RunsQuery } from "./run-shapes.ts";
 import * as shapes from "./shapes.ts";
 import { tableEndpoints } from "./table-endpoints.ts";
+import { webEndpoints } from "./web-endpoints.ts";
 import { webhookEndpoints } from "./webhook-endpoints.ts";
 
 export interface Endpoint {
@@ -357,6 +358,7 @@ export const endpoints = {
   },
   ...tableEndpoints,
   ...guestEndpoints,
+  ...webEndpoints,
   ...webhookEndpoints,
   getJob: {
     method: "GET",

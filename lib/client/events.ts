@@ -10,6 +10,7 @@ const TableEvent = z.discriminatedUnion("type", [
   Checkpoint.extend({ type: z.literal("checkpoint_saved") }),
   z.object({ type: z.literal("narration"), turn_id: z.string(), text: z.string() }),
   z.object({ type: z.literal("narration_withdrawn"), turn_id: z.string() }),
+  z.object({ type: z.literal("stirred") }),
   z.object({ type: z.literal("paused") }),
   z.object({ type: z.literal("resumed") }),
 ]);
@@ -21,6 +22,8 @@ const KNOWN = new Set<string | undefined>(TableEvent.options.map(({ shape }) => 
 export interface EventOptions extends Pick<Exchange, "signal" | "onWait"> {
   /** The id of the last event already seen, or "0" for them all. The default is to start from now. */
   after?: string;
+  /** Also give `stirred`, when the queue or the seats may have changed. */
+  hints?: boolean;
   /** Called on each connection, once it is certain that no later event will be missed. */
   onOpen?: () => void;
 }

@@ -47,12 +47,15 @@ export const Campaign = z.object({
   campaign_id: z.string().describe("The id inside its package, which other copies share."),
   title: z.string(),
   adjudicator: z.string().nullable(),
+  group: z.string().nullable(),
+  turns: z.number(),
   created_at: z.string(),
+  updated_at: z.string(),
   ...stamp,
 });
 export type Campaign = z.infer<typeof Campaign>;
 
-export const CampaignsQuery = z.object({ limit: Limit, after: z.uuid().optional() });
+export const CampaignsQuery = z.object({ limit: Limit, after: z.uuid().optional(), group: z.uuid().optional() });
 export const Campaigns = z.object({ campaigns: z.array(Campaign), next: z.string().nullable() });
 
 export const ImportQuery = z.object({ title: Label.optional() });
@@ -148,13 +151,26 @@ export const WithheldTransaction = LoggedTransaction.pick({
 }).extend({ withheld: z.string() });
 export type WithheldTransaction = z.infer<typeof WithheldTransaction>;
 
-export const TransactionsQuery = z.object({ limit: Limit, after: Cursor.optional() });
+export const TransactionsQuery = z.object({
+  limit: Limit,
+  after: Cursor.optional(),
+  before: z
+    .union([Cursor, z.literal("end")])
+    .optional()
+    .describe("Page back from here instead. `next` is then the `before` of the page before."),
+});
 export const Transactions = z.object({
   transactions: z.array(z.union([LoggedTransaction, WithheldTransaction])),
   next: z.string().nullable(),
 });
 
-export const EventsQuery = z.object({ after: Cursor.optional().describe("As the Last-Event-ID header, which wins.") });
+export const EventsQuery = z.object({
+  after: Cursor.optional().describe("As the Last-Event-ID header, which wins."),
+  hints: z
+    .literal("true")
+    .optional()
+    .describe("Also send `stirred`, with no id, when the queue or the seats may have changed."),
+});
 
 export const Checkpoint = z.object({ checkpoint_id: z.string(), ...stamp, created_at: z.string() });
 export const SavedCheckpoint = Checkpoint.extend({ gameplay_head_advanced: z.literal(false) });

@@ -10,6 +10,8 @@ export interface Connection {
   token?: string;
   /** With an integration's token: whom it is acting for, by their id on its own platform. */
   user?: string;
+  /** Sent with every request. */
+  headers?: Record<string, string>;
   /** How many times a turn or a GET is sent again. */
   retries?: number;
   /** Carries a request in place of the global `fetch`. */
@@ -76,10 +78,14 @@ function retryAfterMs({ status, headers }: Response): number | undefined {
   return ms <= LONGEST_PAUSE_MS ? ms : undefined;
 }
 
-function requestFor({ url, token, user }: Connection, { method, path, headers, body, signal }: Exchange): Request {
+function requestFor(
+  { url, token, user, headers: always }: Connection,
+  { method, path, headers, body, signal }: Exchange,
+): Request {
   return new Request(url.replace(/\/+$/, "") + path, {
     method,
     headers: {
+      ...always,
       ...headers,
       ...(token && { authorization: `Bearer ${token}` }),
       ...(user && { "turnkeeper-user": encodeURIComponent(user) }),

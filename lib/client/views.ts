@@ -12,17 +12,22 @@ import type { Campaign, LoggedTransaction, Problem, WithheldTransaction } from "
 
 export const campaignView = (campaign: {
   id: string;
+  groupId: string | null;
   title: string;
   settings: Settings;
   metadata: Metadata;
   tip: Tip;
   createdAt: string;
+  updatedAt: string;
 }): Campaign => ({
   id: campaign.id,
   campaign_id: campaign.metadata.campaign_id,
   title: campaign.title,
   adjudicator: campaign.settings.adjudicator,
+  group: campaign.groupId,
+  turns: campaign.tip.seq,
   created_at: campaign.createdAt,
+  updated_at: campaign.updatedAt,
   ...stampOf(campaign.tip),
 });
 

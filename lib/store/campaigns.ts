@@ -11,6 +11,7 @@ import type { Queries } from "./database.ts";
 
 export interface Campaign {
   id: string;
+  groupId: string | null;
   title: string;
   settings: Settings;
   settingsVersion: number;
@@ -33,14 +34,18 @@ export const noSuchCampaign = (): Refusal =>
 
 export async function listCampaigns(
   db: Queries,
-  { only, after, limit }: { only: "all" | readonly string[]; after?: string; limit: number },
+  { only, group, after, limit }: { only: "all" | readonly string[]; group?: string; after?: string; limit: number },
 ): Promise<Campaign[]> {
   const rows = await db
     .select()
     .from(campaign)
     .innerJoin(campaignHead, eq(campaignHead.campaignId, campaign.id))
     .where(
-      and(only === "all" ? undefined : inArray(campaign.id, [...only]), after ? gt(campaign.id, after) : undefined),
+      and(
+        only === "all" ? undefined : inArray(campaign.id, [...only]),
+        group ? eq(campaign.groupId, group) : undefined,
+        after ? gt(campaign.id, after) : undefined,
+      ),
     )
     .orderBy(campaign.id)
     .limit(limit);
@@ -48,6 +53,7 @@ export async function listCampaigns(
     const extras = parseJson(row.manifestExtras);
     return {
       id: row.id,
+      groupId: row.groupId,
       title: row.title,
       settings: SettingsShape.parse(parseJson(row.settings)),
       settingsVersion: row.settingsVersion,

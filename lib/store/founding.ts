@@ -18,6 +18,7 @@ import { LOG_COLUMNS, ROW_COLUMNS } from "./tables.ts";
 /** All that a campaign starts with, whether that is a new Genesis, an imported history or a fork. */
 export interface Founding {
   id: string;
+  groupId?: string | null;
   title: string;
   settings: Settings;
   metadata: Metadata;
@@ -41,6 +42,7 @@ export async function foundCampaign(tx: Queries, founding: Founding): Promise<vo
   const { id: campaignId, title, key, checkpoints, snapshot } = founding;
   await tx.insert(schema.campaign).values({
     id: campaignId,
+    groupId: founding.groupId,
     title,
     settings: canonical(founding.settings),
     key,

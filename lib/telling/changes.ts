@@ -27,12 +27,19 @@ export const words = (key: string): string => key.replaceAll("_", " ");
 export const signed = (amount: JsonNumber): string =>
   toNumber(amount) < 0 ? plain(amount).replace("-", "−") : `+${plain(amount)}`;
 
-export function rollText({ dice, label, shown, total, difficulty, success, mixed, physical }: Roll): string {
-  const outcome = success ? "success" : mixed ? "mixed" : "failure";
-  const against = difficulty === undefined ? "" : ` against ${difficulty}: ${outcome}`;
-  const working = shown.replace(/ = -?[\d.]+$/, "");
+export const isStageDirection = (attribute: string): boolean => SCENERY.includes(attribute);
+
+export const verdictText = ({ difficulty, success, mixed }: Roll): string | undefined =>
+  difficulty === undefined ? undefined : success ? "success" : mixed ? "mixed" : "failure";
+
+/** The dice and their faces, without the total. */
+export const workingOf = ({ shown }: Roll): string => shown.replace(/ = -?[\d.]+$/, "");
+
+export function rollText(roll: Roll): string {
+  const { dice, label, total, difficulty, physical } = roll;
+  const against = difficulty === undefined ? "" : ` against ${difficulty}: ${verdictText(roll)}`;
   const what = `${label ?? dice}${physical ? " (real dice)" : ""}`;
-  return `${label || physical ? `${what}: ` : ""}${working} = ${total}${against}`;
+  return `${label || physical ? `${what}: ` : ""}${workingOf(roll)} = ${total}${against}`;
 }
 
 export function clock(progress: Progress | undefined): string {
@@ -66,7 +73,7 @@ export const revelations = (receipt: Receipt | undefined): string[] =>
 
 function worldChange(op: WorldOp, table: Known): string | undefined {
   const whose = (record: string) => (record === table.character ? "" : `${table.nameOf(record)}: `);
-  if ("attribute" in op && SCENERY.includes(op.attribute ?? "")) return undefined;
+  if ("attribute" in op && isStageDirection(op.attribute ?? "")) return undefined;
   switch (op.op) {
     case "create":
       return `New: ${op.name}`;

@@ -1,44 +1,23 @@
-/** What one seat knows of its campaign: enough to turn ids into names. */
+/** One seat's way to its campaign, which learns names through the API. */
 import type { Command } from "../campaign/commands.ts";
 import { field } from "../campaign/json.ts";
-import type { Seat } from "../campaign/record.ts";
+import { Names } from "./names.ts";
 import type { Client } from "../client/client.ts";
 import { endpoints } from "../client/endpoints.ts";
 import type { CommandResult } from "../client/shapes.ts";
 import { itemsOf, plain } from "./text.ts";
 
-export class Table {
-  readonly #names = new Map<string, string>();
-  /** Closed projects stay here, so that the turn which closes one can still name it. */
-  readonly projects = new Map<string, { title: string; model_type: string }>();
-
-  seats: Seat[] = [];
+export class Table extends Names {
   paused = false;
 
-  constructor(
-    readonly client: Client,
-    readonly id: string,
-    readonly seat?: string,
-    readonly character?: string,
-  ) {}
-
-  nameOf(record: string): string {
-    return this.#names.get(record) ?? record;
-  }
-
-  seatName(id: string): string | undefined {
-    const seat = this.seats.find(({ seat }) => seat === id);
-    return seat?.character ? this.nameOf(seat.character) : (seat?.name ?? undefined);
-  }
-
-  knows(record: string): boolean {
-    return this.#names.has(record);
+  constructor(readonly client: Client, readonly id: string, readonly seat?: string, character?: string) {
+    super(character);
   }
 
   /** The record with this id, or whose name holds these words. */
   find(words: string): string | undefined {
     if (this.knows(words)) return words;
-    return [...this.#names].find(([, name]) => name.toLowerCase().includes(words.toLowerCase()))?.[0];
+    return [...this.names].find(([, name]) => name.toLowerCase().includes(words.toLowerCase()))?.[0];
   }
 
   read(name: Command, query: { limit?: number; record?: string } = {}): Promise<CommandResult> {
@@ -50,8 +29,7 @@ export class Table {
       this.client.call(endpoints.getWorld, { id: this.id }),
       this.client.call(endpoints.listSeats, { id: this.id }),
     ]);
-    this.seats = seats;
-    for (const { id, body } of records) this.#names.set(id, plain(field(body, "name")));
+    this.learn(records, seats);
   }
 
   /** Gives the rolls that the GM has asked of this seat, or of any seat while that is unknown. */
@@ -65,10 +43,8 @@ export class Table {
   async learnProjects() {
     const { content, progress = [] } = await this.read("projects");
     return itemsOf(content, "projects").map((item) => {
-      const id = plain(field(item, "progress_id"));
-      const project = { title: plain(field(item, "title")), model_type: plain(field(item, "model_type")) };
-      this.projects.set(id, project);
-      return { ...project, progress: progress.find((each) => each.progress_id === id), item };
+      this.learnProject(item);
+      return { title: plain(field(item, "title")), progress: progress.find(({ progress_id }) => progress_id === field(item, "progress_id")), item };
     });
   }
 }

@@ -1,6 +1,6 @@
 /** The record as a player reads it: names and sentences, without ids or provenance. */
 import { field, isNumber, isObject, type Json } from "../campaign/json.ts";
-import { clock, signed, words } from "./changes.ts";
+import { clock, type Known, signed, words } from "./changes.ts";
 import type { Table } from "./table.ts";
 import { table as columns, itemsOf, plain } from "./text.ts";
 
@@ -9,19 +9,20 @@ const LATEST = 12;
 const text = (item: Json, key: string) => plain(field(item, key));
 const isSaid = (value: Json | undefined) => plain(value) !== "-" && value !== "";
 
-function timeText(time: Json | undefined): string {
+export function timeText(time: Json | undefined): string {
   if (!isObject(time)) return plain(time);
   const label = field(time, "label") ?? field(time, "display");
   const minutes = field(time, "elapsed_minutes");
   return label === undefined && isNumber(minutes) ? `${plain(minutes)} minutes in` : plain(label ?? time);
 }
 
+export const sceneOf = (status: Json, known: Known): string =>
+  [known.nameOf(text(status, "location")), timeText(field(status, "campaign_time")), text(status, "phase")].filter(isSaid).join(" · ");
+
 export async function look(table: Table): Promise<string[]> {
   const { content } = await table.read("status");
-  const [location, time] = [field(content, "location"), field(content, "campaign_time")];
-  const heading = [table.nameOf(plain(location)), timeText(time), text(content, "phase")].filter(isSaid);
   return [
-    heading.join(" · "),
+    sceneOf(content, table),
     ...["condition", "resources", "notes"].flatMap((key) => {
       const value = field(content, key);
       if (!isSaid(value)) return [];
@@ -31,11 +32,15 @@ export async function look(table: Table): Promise<string[]> {
   ];
 }
 
-function valueText(item: Json): string {
+export function valueText(item: Json): string {
   const [value, bounds] = [field(item, "value"), field(item, "bounds")];
   const range = bounds ? `${text(bounds, "min")} to ${text(bounds, "max")}` : "";
   return value === undefined || value === null ? range || "unknown" : plain(value);
 }
+
+export const holdingText = (item: Json): string => words(text(item, "name")) + (valueText(item) === "1" ? "" : ` ×${valueText(item)}`);
+
+export const holderOf = (account: string, known: Known): string => account.replace(/^[^/]+/, (record) => known.nameOf(record));
 
 /** From one record of a `/sheet`. */
 export function descriptionIn(record: Json): string | undefined {
@@ -52,9 +57,7 @@ export async function sheet(table: Table, command: "sheet" | "inventory", whose:
     const list = (label: string, items: string[]) => (items.length ? [`  ${label}: ${items.join(", ")}`] : []);
     const attributes = itemsOf(each, "attributes");
     const figures = attributes.filter((item) => isNumber(field(item, "value")));
-    const carried = itemsOf(each, "inventory").map((item) =>
-      valueText(item) === "1" ? name(item) : `${name(item)} ×${valueText(item)}`,
-    );
+    const carried = itemsOf(each, "inventory").map(holdingText);
     return [
       text(each, "name"),
       ...(figures.length ? [`  ${figures.map((item) => `${name(item)} ${valueText(item)}`).join(" · ")}`] : []),
@@ -68,14 +71,13 @@ export async function sheet(table: Table, command: "sheet" | "inventory", whose:
 
 export async function ledger(table: Table): Promise<string[]> {
   const { content, balances = [] } = await table.read("ledger", { limit: LATEST });
-  const holder = (account: string) => account.replace(/^[^/]+/, (record) => table.nameOf(record));
   const entries = itemsOf(content, "entries").map((entry) => {
     const amount = field(entry, "amount");
     const sum = `${isNumber(amount) ? signed(amount) : plain(amount)} ${text(entry, "unit")}`;
-    return ["", holder(text(entry, "account")), sum, text(entry, "memo")];
+    return ["", holderOf(text(entry, "account"), table), sum, text(entry, "memo")];
   });
   if (entries.length === 0) return [];
-  const totals = balances.map(({ account, balance, unit }) => ["", holder(account), `${balance} ${unit}`]);
+  const totals = balances.map(({ account, balance, unit }) => ["", holderOf(account, table), `${balance} ${unit}`]);
   return ["Balances", ...columns(totals), "Latest entries", ...columns(entries)];
 }
 

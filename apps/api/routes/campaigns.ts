@@ -22,8 +22,8 @@ export function campaignRoutes(router: Router, { db: { queries }, limits, announ
   });
 
   router.on(endpoints.listCampaigns, async (call) => {
-    const { limit, after } = call.query();
-    const found = await listCampaigns(queries, { only: call.caller.reach, after, limit: limit + 1 });
+    const { limit, after, group } = call.query();
+    const found = await listCampaigns(queries, { only: call.caller.reach, group, after, limit: limit + 1 });
     const campaigns = found.slice(0, limit).map(campaignView);
     return { campaigns, next: found.length > limit ? (campaigns.at(-1)?.id ?? null) : null };
   });

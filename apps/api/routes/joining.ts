@@ -13,11 +13,11 @@ function idFor(name: string, seat: string): string {
   return [...words.slice(0, 2), hashJson([seat, name]).slice(0, 4)].join("-");
 }
 
-export function joiningRoutes(router: Router, { db: { queries } }: Services, playing: Playing): void {
+export function joiningRoutes(router: Router, { db: { queries }, announce }: Services, playing: Playing): void {
   router.on(endpoints.join, async (call) => {
     const { campaignId, caller } = call;
     const { outsider } = caller;
-    if (!caller.seat && !outsider?.user)
+    if (caller.role !== "player" && !outsider?.user)
       throw new Refusal(
         "forbidden",
         "A spectator has no seat. Ask the GM for an invite, or as a bot, name the user in Turnkeeper-User.",
@@ -45,6 +45,8 @@ export function joiningRoutes(router: Router, { db: { queries } }: Services, pla
           "The character is in line behind other turns. Send the same request again shortly.",
         );
     }
-    return bindSeat(queries, campaignId, seat.seat, character);
+    const bound = await bindSeat(queries, campaignId, seat.seat, character);
+    announce({ about: "events", campaignId });
+    return bound;
   });
 }

@@ -50,13 +50,15 @@ export function readingRoutes(router: Router, { db }: Services, streams: EventSt
   });
 
   router.on(endpoints.listTransactions, async (call) => {
-    const { limit, after = -1 } = call.query();
-    const page = await readLog(db.queries, call.campaignId, Number(after), limit);
+    const { limit, after = -1, before } = call.query();
+    const from = before === "end" ? Number.MAX_SAFE_INTEGER : Number(before ?? after);
+    const page = await readLog(db.queries, call.campaignId, from, limit, before !== undefined);
     const { tip } = await getCampaign(db.queries, call.campaignId);
     const last = page.at(-1);
     const pairs = await seenOf(db.queries, call.campaignId, viewerOf(call.caller), page);
     const transactions = pairs.map(({ whole, seen }) => (seen ? transactionView(seen) : withheldView(whole)));
-    return { transactions, next: last && last.seq < tip.seq ? `${last.seq}` : null };
+    const next = last && (before ? last.seq > 0 : last.seq < tip.seq) ? `${last.seq}` : null;
+    return { transactions: before ? transactions.reverse() : transactions, next };
   });
 
   router.on(endpoints.streamEvents, async (call) => {
@@ -73,7 +75,13 @@ export function readingRoutes(router: Router, { db }: Services, streams: EventSt
     return streamSSE(call.c, async (stream) => {
       // An id with no data tells a new client where it starts, so even a drop before its first event leaves no gap.
       await stream.write(resume === undefined ? `id: ${eventSeq}\n\n` : ":\n\n");
-      await streams.follow(campaignId, call.caller, Number(resume ?? eventSeq), stream);
+      await streams.follow(
+        campaignId,
+        call.caller,
+        Number(resume ?? eventSeq),
+        stream,
+        call.query().hints !== undefined,
+      );
     });
   });
 }

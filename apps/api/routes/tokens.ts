@@ -8,7 +8,7 @@ import type { Queries } from "../../../lib/store/database.ts";
 import { dismissMembers } from "../../../lib/store/members.ts";
 import { addSeat, bindSeat, listSeats, requireSeat } from "../../../lib/store/seats.ts";
 import { hashSecret, listTokens, newSecret, revokeToken, storeToken, type Token } from "../../../lib/store/tokens.ts";
-import { isUuid } from "../gate.ts";
+import { isUuid, meOf } from "../gate.ts";
 import type { Router } from "../router.ts";
 
 const tokenView = ({ id, role, name, seat, via, outsideId, createdAt, revokedAt }: Token): shapes.Token => ({
@@ -43,12 +43,7 @@ export async function issueToken(
 }
 
 export function tokenRoutes(router: Router, { db: { queries } }: Services): void {
-  router.on(endpoints.me, async ({ caller: { role, campaignId, seat, character } }) => ({
-    role,
-    campaign: campaignId,
-    seat,
-    character,
-  }));
+  router.on(endpoints.me, async ({ caller }) => meOf(caller));
 
   router.on(endpoints.createToken, async (call) => {
     const wanted = await call.body();

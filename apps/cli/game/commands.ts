@@ -2,6 +2,7 @@
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Table } from "../../../lib/telling/table.ts";
 import { table as columns } from "../../../lib/telling/text.ts";
+import { rollFrom } from "../../../lib/telling/turn.ts";
 import * as views from "../../../lib/telling/views.ts";
 import { answerLines, passageLines } from "../passage-text.ts";
 import type { Turns } from "./turns.ts";
@@ -16,9 +17,8 @@ interface SlashCommand {
 const PASSAGES = 5;
 
 async function roll(table: Table, rest: string, turns: Turns): Promise<string[] | undefined> {
-  const [, dice = rest, difficulty] = /^(.*\S) (?:vs|against|dc) ?(-?\d{1,9})$/i.exec(rest) ?? [];
-  if (dice !== "") {
-    await turns.roll({ dice, difficulty: difficulty === undefined ? undefined : Number(difficulty) });
+  if (rest !== "") {
+    await turns.roll(rollFrom(rest));
     return undefined;
   }
   const [request] = await table.learnQueue();

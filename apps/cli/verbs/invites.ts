@@ -1,6 +1,6 @@
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { table } from "../../../lib/telling/text.ts";
-import { type CampaignOptions, connectToCampaign } from "../connect.ts";
+import { type CampaignOptions, connect, connectToCampaign, type ServerOptions } from "../connect.ts";
 import type { Output, Report } from "../output.ts";
 
 interface InviteOptions extends CampaignOptions {
@@ -48,4 +48,9 @@ export async function revoke(options: CampaignOptions, _output: Output, [invite_
     invite_id,
   });
   return { json: { status: "PASS", ...invite }, lines: () => [`Revoked invite ${invite_id}.`] };
+}
+
+export async function signIn(options: ServerOptions): Promise<Report> {
+  const { url } = await (await connect(options)).call(endpoints.createSignInLink, {});
+  return { json: { status: "PASS", url }, lines: () => ["This works once, within the hour:", "", `  ${url}`] };
 }

@@ -4,7 +4,7 @@ import { type Receipt, type Roll, rollsIn, verdictOn } from "../receipt.ts";
 import { quote, Refusal } from "../refusal.ts";
 import { faceOf } from "./faces.ts";
 
-type Fail = (what: string) => void;
+export type Fail = (what: string) => void;
 
 /** Follows the dice through a log: no die skipped or drawn twice, and each as its seed gives it once that is published. */
 export class DiceAudit {

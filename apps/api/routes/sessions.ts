@@ -1,0 +1,72 @@
+import type { Context } from "hono";
+import { Refusal } from "../../../lib/campaign/refusal.ts";
+import { endpoints } from "../../../lib/client/endpoints.ts";
+import type { Grant, SignIn } from "../../../lib/client/web-endpoints.ts";
+import type { Services } from "../../../lib/server/services.ts";
+import { getCampaign } from "../../../lib/store/campaigns.ts";
+import {
+  addSignInLink,
+  liveSessions,
+  SESSION_SECONDS,
+  signIn,
+  signOut,
+  spendSignInLink,
+} from "../../../lib/store/sessions.ts";
+import { hashSecret } from "../../../lib/store/tokens.ts";
+import { type Caller, type Gate, meOf } from "../gate.ts";
+import { json } from "../responses.ts";
+import type { Env, Router } from "../router.ts";
+import { acceptInvite } from "./invites.ts";
+
+export function sessionRoutes(router: Router, { db: { queries } }: Services, gate: Gate): void {
+  const cookieOf = (c: Context<Env>) => gate.cookie.read((name) => c.req.header(name));
+  // A proxy that ends TLS hides that from us, but the browser's own Origin does not.
+  const isSecure = (c: Context<Env>) => (c.req.header("origin") ?? router.originOf(c)).startsWith("https:");
+
+  const grantOf = async (key: string, caller: Caller): Promise<Grant> => ({
+    ...meOf(caller),
+    key,
+    title: caller.campaignId && (await getCampaign(queries, caller.campaignId)).title,
+  });
+
+  async function tokenHashFor(asked: SignIn): Promise<string> {
+    if ("invite" in asked) return hashSecret((await acceptInvite(queries, asked.invite, asked.name)).token);
+    if ("token" in asked) return hashSecret(asked.token.trim());
+    const hash = await spendSignInLink(queries, asked.link);
+    if (hash) return hash;
+    throw new Refusal(
+      "invite_invalid",
+      "That link has been used, or is over an hour old. `turnkeeper web` prints another.",
+    );
+  }
+
+  router.open(endpoints.getSession, async (c) => {
+    const hash = hashSecret(cookieOf(c) ?? "");
+    const held = (await liveSessions(queries, [hash])).get(hash) ?? [];
+    const grants = await Promise.all(
+      held.map(async ({ key, tokenHash }) => {
+        const caller = await gate.holder(tokenHash);
+        return caller ? grantOf(key, caller) : [];
+      }),
+    );
+    return { grants: grants.flat() };
+  });
+
+  router.open(endpoints.signIn, async (c) => {
+    const old = cookieOf(c);
+    const tokenHash = await tokenHashFor(await router.bodyOf(c, endpoints.signIn.body));
+    const caller = await gate.holder(tokenHash);
+    if (!caller) throw new Refusal("unauthorized", "This token is unknown or was revoked.");
+    const { cookie, key } = await signIn(queries, old, tokenHash);
+    return json(await grantOf(key, caller), 201, gate.cookie.write(cookie, SESSION_SECONDS, isSecure(c)));
+  });
+
+  router.open(endpoints.signOut, async (c) => {
+    await signOut(queries, cookieOf(c) ?? "");
+    return json({ grants: [] }, 200, gate.cookie.write("", 0, isSecure(c)));
+  });
+
+  router.on(endpoints.createSignInLink, async ({ caller, origin }) => ({
+    url: `${origin}/#link=${await addSignInLink(queries, caller.tokenHash)}`,
+  }));
+}

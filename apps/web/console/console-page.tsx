@@ -1,0 +1,23 @@
+import type { Grant } from "../../../lib/client/web-endpoints.ts";
+import { AccessContext } from "../api/access.ts";
+import { accessFor, grantAt } from "../api/session.ts";
+import { NotYours, Page, Sheet } from "../kit/page.tsx";
+import { Campaigns } from "./campaigns.tsx";
+import { Health } from "./health.tsx";
+import { Import } from "./import.tsx";
+
+export default function ConsolePage({ grants }: { grants: Grant[] }) {
+  const grant = grantAt(grants, null, "operator");
+  if (!grant) return <NotYours grants={grants} />;
+  return (
+    <AccessContext value={{ ...accessFor(grant), id: "" }}>
+      <Page title="Operator's console" grants={grants}>
+        <Sheet size={960}>
+          <Health />
+          <Import />
+          <Campaigns />
+        </Sheet>
+      </Page>
+    </AccessContext>
+  );
+}

@@ -1,0 +1,96 @@
+/** The two ways in which a page changes something. Both show a refusal, and then read everything again. */
+import { Button, type ButtonProps, Group, Modal, Stack, Text } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { notifications } from "@mantine/notifications";
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useRef } from "react";
+import { newTurnId } from "../api/access.ts";
+import { cache, isRefusal } from "../api/cache.ts";
+import { Failure, whyNot } from "./marks.tsx";
+
+/** `run` keeps its turn id until the server has given an answer, so trying again after a lost one is the same turn. */
+function useAction<T>(run: (given: T, turnId: string) => Promise<unknown>, done?: string) {
+  const turnId = useRef(newTurnId());
+  return useMutation({
+    mutationFn: (given: T) => run(given, turnId.current),
+    onSettled(_, error) {
+      if (!error || isRefusal(error)) turnId.current = newTurnId();
+      if (!error && done) notifications.show({ message: done, role: "status" });
+      void cache.invalidateQueries();
+    },
+  });
+}
+
+interface ActionProps extends ButtonProps {
+  run: (turnId: string) => Promise<unknown>;
+  done?: string;
+  /** For what cannot be taken back. */
+  confirm?: string;
+  "aria-label"?: string;
+}
+
+export function Action({ run, done, confirm, ...button }: ActionProps) {
+  const action = useAction<void>((_, turnId) => run(turnId), done);
+  const [asking, { open, close }] = useDisclosure();
+  function act() {
+    close();
+    action.mutate(undefined, { onError: (error) => notifications.show({ message: whyNot(error), color: "red", autoClose: 12_000 }) });
+  }
+  return (
+    <>
+      <Button variant="default" size="xs" loading={action.isPending} onClick={confirm ? open : act} {...button} />
+      {confirm && (
+        <Modal opened={asking} onClose={close} title="Are you sure?" centered>
+          <Text mb="md">{confirm}</Text>
+          <Group justify="end">
+            <Button variant="default" onClick={close} data-autofocus>
+              Cancel
+            </Button>
+            <Button onClick={act}>{button.children}</Button>
+          </Group>
+        </Modal>
+      )}
+    </>
+  );
+}
+
+export interface Submitted {
+  /** A field's text, trimmed. Undefined if it is blank. */
+  text(name: string): string | undefined;
+  data: FormData;
+  turnId: string;
+}
+
+interface FormProps {
+  run: (submitted: Submitted) => Promise<unknown>;
+  submit: string;
+  done?: string;
+  /** Leaves the fields as they are after a success. */
+  keep?: boolean;
+  beside?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Form({ run, submit, done, keep, beside, children }: FormProps) {
+  const action = useAction((data: FormData, turnId) => run({ data, turnId, text: (name) => data.get(name)?.toString().trim() || undefined }), done);
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        const form = event.currentTarget;
+        action.mutate(new FormData(form), { onSuccess: () => keep || form.reset() });
+      }}
+    >
+      <Stack gap="sm">
+        {children}
+        <Failure error={action.error} />
+        <Group gap="xs">
+          <Button type="submit" loading={action.isPending}>
+            {submit}
+          </Button>
+          {beside}
+        </Group>
+      </Stack>
+    </form>
+  );
+}
