@@ -61,6 +61,15 @@ test("any text fits, loses nothing, and formats nothing", () => {
   );
 });
 
+test("the longest narration is laid out quickly, whatever it is made of", () => {
+  const began = performance.now();
+  for (const filler of ["x", "*", " "]) {
+    const text = `a${filler.repeat(65_000)}b`;
+    expect(unescaped(paginate([prose(text)]).join(""))).toBe(text.replaceAll(" ", ""));
+  }
+  expect(performance.now() - began).toBeLessThan(3000);
+});
+
 test("a player's words never leave their quotation", () => {
   fc.assert(
     fc.property(hostile, (text) => {

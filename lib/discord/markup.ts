@@ -43,13 +43,29 @@ const RENDER: Record<Block["style"], (text: string) => string> = {
 
 const graphemes = new Intl.Segmenter();
 
+const WINDOW_CHARS = 500;
+
+/** A window at a time, since the segmenter's cost for each character grows with the length of its text. */
+function charactersOf(text: string): string[] {
+  const found: string[] = [];
+  for (let from = 0, length = WINDOW_CHARS; ; ) {
+    const some = Array.from(graphemes.segment(text.slice(from, from + length)), ({ segment }) => segment);
+    if (from + length >= text.length) return found.concat(some);
+    // The window's edge may have cut one character into two.
+    const whole = some.slice(0, -2);
+    for (const character of whole) found.push(character);
+    from += whole.join("").length;
+    length = whole.length > 0 ? WINDOW_CHARS : length * 2;
+  }
+}
+
 /** From the best place to break to the worst. Only a letter with hundreds of accents needs the last. */
 const BREAKS: ((text: string) => string[])[] = [
   (text) => text.split(/(?<=\n\n)(?!\n)/),
   (text) => text.split(/(?<=\n)/),
   (text) => text.split(/(?<=[.!?…]["'”’)]? |[。！？])/),
   (text) => text.split(/(?<= )/),
-  (text) => Array.from(graphemes.segment(text), ({ segment }) => segment),
+  charactersOf,
   (text) => [...text],
 ];
 
@@ -58,6 +74,16 @@ function* piecesOf(text: string, render: (text: string) => string, level = 0): G
   const split = BREAKS[level];
   if (!split || render(text).length <= MESSAGE_CHARS) yield text;
   else for (const piece of split(text)) yield* piecesOf(piece, render, level + 1);
+}
+
+/** The largest count that fits. It strides, since a try for each piece would render a page once a character. */
+function mostThat(fits: (count: number) => boolean, limit: number): number {
+  let count = 0;
+  for (let stride = 1; stride > 0; ) {
+    if (count + stride <= limit && fits(count + stride)) [count, stride] = [count + stride, stride * 2];
+    else stride >>= 1;
+  }
+  return count;
 }
 
 /** Lays blocks out in order, in as many messages as they need. */
@@ -69,15 +95,16 @@ export function paginate(blocks: Block[]): string[] {
     const render = (some: string) => RENDER[style](some.trim());
     const gap = style === "prose" || last === "prose" || (style === "quote" && last === "quote") ? "\n\n" : "\n";
     const joined = (some: string) => (some.trim() === "" ? page : (page && page + gap) + render(some));
-    let taken = "";
-    for (const piece of piecesOf(tidy(text), render)) {
-      if (joined(taken + piece).length > MESSAGE_CHARS) {
-        pages.push(joined(taken));
-        [page, taken] = ["", ""];
-      }
-      taken += piece;
+    const pieces = [...piecesOf(tidy(text), render)];
+    for (let from = 0; from < pieces.length; ) {
+      const taking = (count: number) => joined(pieces.slice(from, from + count).join(""));
+      const count = mostThat((count) => taking(count).length <= MESSAGE_CHARS, pieces.length - from);
+      page = taking(count);
+      from += count;
+      if (from === pieces.length) break;
+      pages.push(page);
+      page = "";
     }
-    page = joined(taken);
     last = style;
   }
   return page ? [...pages, page] : pages;
