@@ -33,14 +33,20 @@ export const reply = (blocks: Block[], rows?: Row[]): Reply => ({ messages: mess
 
 export const say = (markdown: string): Reply => reply([ours(markdown)]);
 
+/** What a button or a menu was about. Its handle is never taken for a name, or a stale one could mean something else. */
+export function pressed<T extends Choice>(choices: T[], handle: string, what: string): T {
+  const found = choices.find(({ id }) => handleOf(id) === handle);
+  if (found) return found;
+  throw new Refusal("not_found", `There is no such ${what} now.`);
+}
+
 /** People can send an autocompleted option without picking from the list, so a name does as well as a handle. */
 export function chosen<T extends Choice>(choices: T[], given: string, what: string): T {
   const typed = given.trim().toLowerCase();
   const named = choices.filter(({ name }) => name.toLowerCase().includes(typed));
-  const found =
-    choices.find(({ id }) => handleOf(id) === given) ??
-    named.find(({ name }) => name.toLowerCase() === typed) ??
-    (named.length === 1 ? named[0] : undefined);
+  const exact = named.filter(({ name }) => name.toLowerCase() === typed);
+  const fitting = exact.length > 0 ? exact : named;
+  const found = choices.find(({ id }) => handleOf(id) === given) ?? (fitting.length === 1 ? fitting[0] : undefined);
   if (found) return found;
   throw new Refusal(
     "not_found",

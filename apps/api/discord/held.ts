@@ -10,7 +10,7 @@ import { button, menu, rowsOf } from "../../../lib/discord/parts.ts";
 import { changes, rollText, rowText } from "../../../lib/telling/changes.ts";
 import type { Table } from "../../../lib/telling/table.ts";
 import { deltaIn, OUTCOME_FIELDS } from "./gm.ts";
-import { type Action, chosen, type Guest, type Reply, reply, say } from "./guest.ts";
+import { type Action, chosen, type Guest, pressed, type Reply, reply, say } from "./guest.ts";
 import { heldOf } from "./suggestions.ts";
 
 type Held = Awaited<ReturnType<typeof heldOf>>[number];
@@ -20,8 +20,9 @@ const onHeld =
   async (guest: Guest): Promise<Reply> => {
     const table = await guest.as("gm");
     const { subject, text } = guest.interaction;
+    const [held, typed] = [await heldOf(table), text("turn")];
     return {
-      ...(await run(guest, table, chosen(await heldOf(table), text("turn") ?? subject, "held turn"))),
+      ...(await run(guest, table, typed ? chosen(held, typed, "held turn") : pressed(held, subject, "held turn"))),
       afterwards: () => guest.stir(),
     };
   };

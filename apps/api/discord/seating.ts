@@ -8,7 +8,7 @@ import { admitMember, seatKeptFor } from "../../../lib/store/members.ts";
 import type { Table } from "../../../lib/telling/table.ts";
 import { itemsOf, plain } from "../../../lib/telling/text.ts";
 import { descriptionIn } from "../../../lib/telling/views.ts";
-import { type Action, chosen, type Guest, type Reply, reply, say } from "./guest.ts";
+import { type Action, type Guest, pressed, type Reply, reply, say } from "./guest.ts";
 
 async function charactersOf(table: Table): Promise<Choice[]> {
   return itemsOf((await table.read("sheet")).content, "records").map((record) => ({
@@ -77,7 +77,7 @@ export const seatingActions = {
     async run(guest) {
       const table = await guest.asViewer();
       return join(guest, table, {
-        character: chosen(await charactersOf(table), guest.interaction.subject, "character").id,
+        character: pressed(await charactersOf(table), guest.interaction.subject, "character").id,
       });
     },
   },

@@ -15,7 +15,13 @@ export async function recordsOf({ client, id }: Table): Promise<Choice[]> {
 
 export async function playersOf(table: Table): Promise<Choice[]> {
   await table.learnNames();
-  return table.seats.map(({ seat }) => ({ id: seat, name: table.seatName(seat) ?? seat }));
+  const names = table.seats.map(({ seat }) => table.seatName(seat) ?? seat);
+  // Anyone can name a character after another's, and a whisper must not go to the wrong one.
+  return table.seats.map(({ seat, name: player }, index) => {
+    const name = names[index] ?? seat;
+    const isShared = names.filter((other) => other.toLowerCase() === name.toLowerCase()).length > 1;
+    return { id: seat, name: isShared ? `${name} (${player ?? seat})` : name };
+  });
 }
 
 export async function sealedOf({ client, id }: Table) {
