@@ -189,6 +189,7 @@ test("the GM rules on held turns by button, and the result goes to the channel o
   discord.ageTokens();
   await says(gm.press(draft, "Approve"), "Committed");
   expect(await shows(channel, "The top is windy")).not.toBe(climb);
+  expect((await says(climb, "was ruled on")).components).toEqual([]);
 
   const elsewhere = await table.as("player", { character: "bram" });
   await elsewhere.post("/turns", { turn_id: "é".repeat(200), declaration: "I knock." }, NO_WAIT);
@@ -216,6 +217,77 @@ test("a long story from elsewhere arrives once and in order, through a 429 and a
       .slice(1)
       .map(({ content }) => content),
   ).toEqual([...paragraphs, "\\@everyone \\<\\@1\\> \\*\\*🎲 20\\*\\* https\\://example.com"]);
+});
+
+test("a message that Discord refuses holds nothing up, and leaves no reply thinking", async () => {
+  const { table, channel, gm } = await camp("oracle");
+  const north = await sit(channel, "north", "Ila");
+  const hook = snowflake();
+  await table.post("/webhooks", { url: `${discord.url}/webhooks/${hook}/token`, format: "discord" });
+  const parts = ["First", "Blocked", "Shaky"].map((word) => `${word} ${"and on ".repeat(200)}end.`);
+  const once = { Shaky: [502], Later: [401] };
+  discord.meddle = ({ url, body, files }) => {
+    if (files.length > 0) return 403;
+    if (body.content.includes("Blocked")) return 400;
+    return (
+      url.includes(hook) ? body.content.startsWith("Shaky") && once.Shaky : body.content === "Later." && once.Later
+    )?.pop?.();
+  };
+  await table.commit("1", {}, { narration: parts.join("\n\n") });
+  await table.commit("2", {}, { narration: "Later." });
+  const told = [parts[0], expect.stringContaining("Discord refused"), parts[2], "Later."];
+  const inChannel = (id) =>
+    discord.messages.filter((one) => one.channel === id && !one.only).map(({ content }) => content);
+  await eventually(() => expect([inChannel(channel.id).slice(1), inChannel(hook)]).toEqual([told, told]));
+  await says(north.run("act", { action: "I shout Blocked." }), "Discord refused");
+  await says(gm.run("gm export"), "did not reach Discord");
+});
+
+test("a result that is delivered twice is shown once", async () => {
+  const { table, channel } = await camp("oracle");
+  const north = await sit(channel, "north", "Ila");
+  await says(north.run("roll", { dice: "1d6 # Luck" }), "🎲 Luck");
+  const rewind = `UPDATE outlet SET cursor = cursor - 1 FROM campaign_head h
+    WHERE outlet.campaign_id = $1 AND h.campaign_id = $1 AND cursor = h.event_seq AND holder IS NULL`;
+  await eventually(async () => expect((await cluster.sql.query(rewind, [table.id])).rowCount).toBe(1));
+  await table.commit("next", {}, { narration: "Dawn." });
+  await shows(channel, "Dawn");
+  expect(timesShown(channel, "🎲 Luck")).toBe(1);
+});
+
+test("a reply whose token is dead stops waiting when its turn is withdrawn or rejected", async () => {
+  const { channel, gm } = await camp("gm");
+  const north = await sit(channel, "north", "Ila");
+  const climb = await says(north.run("act", { action: "I climb." }), "Waiting for the GM");
+  const leap = await says(north.run("act", { action: "I leap." }), "Waiting for the GM");
+  discord.ageTokens();
+  await says(north.press(climb, "Withdraw"), "Withdrawn");
+  await says(gm.fill(await gm.press(leap, "reject"), { reason: "Too far." }), "Rejected");
+  expect(await shows(channel, /I leap.*Too far/s)).not.toBe(leap);
+  expect([(await says(climb, "Withdrawn")).components, (await says(leap, "was ruled on")).components]).toEqual([
+    [],
+    [],
+  ]);
+});
+
+test("a stale button rules on no other turn, and a shared name whispers to nobody", async () => {
+  const { table, channel, gm } = await camp("gm");
+  const elsewhere = await table.as("player", { character: "bram" });
+  await elsewhere.post("/turns", { turn_id: "1", declaration: "I knock." }, NO_WAIT);
+  const form = await gm.press(await shows(channel, "I knock"), "rule");
+  await table.withdraw("1");
+  await elsewhere.post("/turns", { turn_id: "2", declaration: "I pay 10 coin." }, NO_WAIT);
+  await shows(channel, "I pay 10");
+  await says(gm.fill(form, { narration: "Nobody answers." }), "no such held turn");
+
+  await sit(channel, "north", "Ila");
+  const mimic = channel.person("mimic");
+  await says(mimic.fill(await mimic.press(await says(mimic.run("join"), "Who"), "Make"), { name: "Ila" }), "You are");
+  await says(gm.run("gm whisper", { player: "Ila", secret: "WHISPERED" }), "more than one player");
+  expect((await gm.type("gm whisper", "player", "ila")).map(({ name }) => name).sort()).toEqual([
+    "Ila (mimic)",
+    "Ila (north)",
+  ]);
 });
 
 test("while the database is held up, replies are deferred in time, as private as they will be", async () => {

@@ -30,7 +30,8 @@ const LOST_MS = 30_000;
 const LOOK_MS = { moving: 1000, waiting: 15_000 };
 const HELD_SHOWN = 25;
 
-const isGone = (error: unknown): boolean => statusOf(error) === 401 || statusOf(error) === 404;
+/** The message is deleted or out of reach, as in an archived thread, where a new post can still be made. */
+const cannotEdit = (error: unknown): boolean => [400, 403, 404].includes(statusOf(error) ?? 0);
 
 function undelivered(error: unknown): never {
   const status = statusOf(error);
@@ -57,13 +58,13 @@ class ChannelVisit implements Visit {
     const messages = eventMessages(event, await knownToTable(queries, this.channel.campaignId));
     const standIn =
       event.type === "turn_committed" ? await this.#whenReady(event.transaction.entry.turn_id) : undefined;
-    for (const [part, message] of messages.entries()) {
-      if (part > 0 || !standIn || !(await this.#editReply(standIn, message)))
-        await this.#post(message, [event.seq, part]);
-    }
+    const inReply = standIn && messages[0] && (await this.#editReply(standIn, messages[0]));
+    for (const [part, message] of messages.entries())
+      if (part > 0 || !inReply) await this.#post(message, [event.seq, part]);
     if (!standIn) return;
-    for (const message of messagesOf([small("A held turn was ruled on.")])) await this.#editPost(standIn, message);
-    await this.#note(standIn, { ended: true, token: null });
+    if (!inReply) await this.#retire(standIn);
+    // The token is kept, so that if this event is delivered again it edits the reply and does not post a copy.
+    await this.#note(standIn, { ended: true });
   }
 
   async tend(): Promise<number | undefined> {
@@ -113,10 +114,14 @@ class ChannelVisit implements Visit {
         who: known.seatName(turn.seat ?? ""),
         declaration: turn.declaration,
       })) {
-        if ((await this.#editReply(standIn, message)) || (await this.#editPost(standIn, message))) continue;
+        if (await this.#editReply(standIn, message)) continue;
+        const name = [turn.turn_id, attempt.seq, shown];
         // Only what somebody has to act on, or is waiting to hear, is worth a new message.
-        if (status === "HELD" || !open)
-          await this.#note(standIn, { messageId: await this.#post(message, [turn.turn_id, attempt.seq, shown]) });
+        if (status === "REJECTED" || status === "FAILED") {
+          await this.#post(message, name);
+          await this.#retire(standIn);
+        } else if (!(await this.#editPost(standIn, message)) && (status === "HELD" || !open))
+          await this.#note(standIn, { messageId: await this.#post(message, name) });
       }
       await this.#note(standIn, { shown, ended: !open });
     }
@@ -137,20 +142,25 @@ class ChannelVisit implements Visit {
   async #editReply(standIn: Placeholder, message: Message): Promise<boolean> {
     if (!standIn.token || standIn.ageMs > TOKEN_LIFE_MS) return false;
     const address = { applicationId: this.channel.applicationId, token: this.services.vault.open(standIn.token) };
-    const edited = await this.discord.editReply(address, message, { signal: this.signal }).then(
-      () => true,
-      (error) => (isGone(error) ? false : undelivered(error)),
-    );
-    if (!edited) await this.#note(standIn, { token: null });
-    return edited;
+    const messageId = await this.discord
+      .editReply(address, message, { signal: this.signal })
+      .catch((error) => (statusOf(error) === 401 || cannotEdit(error) ? undefined : undelivered(error)));
+    await this.#note(standIn, messageId ? { messageId } : { token: null });
+    return messageId !== undefined;
   }
 
-  /** False if there is no such post, or somebody has deleted it. */
+  /** Its turn's end has been posted further down, so it must stop saying that it waits. */
+  async #retire(standIn: Placeholder): Promise<void> {
+    for (const message of messagesOf([small("A turn that waited here was ruled on.")]))
+      await this.#editPost(standIn, message);
+  }
+
+  /** Edits as the bot, which needs no token. False if there is no message that can be edited. */
   async #editPost({ messageId }: Placeholder, message: Message): Promise<boolean> {
     if (!messageId) return false;
     return this.discord.edit(this.channel.channelId, messageId, message, this.signal).then(
       () => true,
-      (error) => (statusOf(error) === 404 ? false : undelivered(error)),
+      (error) => (cannotEdit(error) ? false : undelivered(error)),
     );
   }
 

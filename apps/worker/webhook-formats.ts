@@ -5,6 +5,7 @@ import { canonical } from "../../lib/campaign/json.ts";
 import type { CampaignEvent } from "../../lib/campaign/record.ts";
 import { eventView } from "../../lib/client/views.ts";
 import { messageId, type WebhookFormat } from "../../lib/client/webhook-endpoints.ts";
+import type { Message } from "../../lib/discord/parts.ts";
 import { eventMessages } from "../../lib/discord/story.ts";
 import type { Known } from "../../lib/telling/changes.ts";
 
@@ -43,16 +44,14 @@ const standard: Format = async (event, { id, campaignId, url, secrets }) => {
 };
 
 /** Only an app's own webhook can have buttons. */
+export const discordBody = ({ components, ...message }: Message): string => JSON.stringify(message);
+
 const discord: Format = async (event, target, known) => {
   const url = new URL(target.url);
   // Otherwise Discord answers 204 even for a message that it did not save.
   url.searchParams.set("wait", "true");
   const headers = { "user-agent": `${DefaultUserAgent} Turnkeeper` };
-  return eventMessages(event, await known()).map(({ components, ...message }) => ({
-    url: url.href,
-    headers,
-    body: JSON.stringify(message),
-  }));
+  return eventMessages(event, await known()).map((message) => ({ url: url.href, headers, body: discordBody(message) }));
 };
 
 export const FORMATS: Record<WebhookFormat, Format> = { standard, discord };

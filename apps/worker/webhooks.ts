@@ -2,6 +2,8 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CampaignEvent } from "../../lib/campaign/record.ts";
+import { REFUSED } from "../../lib/discord/parts.ts";
+import { refusesMessage } from "../../lib/discord/rest.ts";
 import { guardedFetch } from "../../lib/flow/outbound.ts";
 import type { Services } from "../../lib/server/services.ts";
 import type { Vault } from "../../lib/server/vault.ts";
@@ -10,7 +12,7 @@ import { readEvents } from "../../lib/store/events.ts";
 import { knownToTable } from "../../lib/store/known.ts";
 import { listWebhooks, type Webhook } from "../../lib/store/webhooks.ts";
 import { type Carrier, Undelivered } from "./courier.ts";
-import { FORMATS, type Target } from "./webhook-formats.ts";
+import { discordBody, FORMATS, type Target } from "./webhook-formats.ts";
 import { post } from "./webhook-post.ts";
 
 /** After this many, new events get their turn. */
@@ -47,11 +49,18 @@ export function webhookCarrier({ db: { queries }, vault, settings }: Services): 
         });
         if (hook.format === "discord" && (status === 401 || status === 404))
           return new Undelivered("Discord no longer has this webhook. Remove it, and add another.", "never");
-        // Discord cannot tell a repeat, so a limit that is met halfway through is waited out here.
-        const halfway = status === 429 && part > 0 && waits++ < MOST_WAITS;
+        if (hook.format === "discord" && refusesMessage(status) && request.body !== discordBody(REFUSED)) {
+          requests[part] = { ...request, body: discordBody(REFUSED) };
+          continue;
+        }
+        // Discord cannot tell a repeat, so a limit or a fault that is met halfway through is waited out here.
+        const halfway = failure && part > 0 && waits++ < MOST_WAITS;
         if (failure && !halfway) return failure;
         if (!failure) part++;
-        const rest = Math.min(Math.max(restMs, Number(failure?.retryInMs ?? 0)), LONGEST_REST_MS);
+        const rest = Math.min(
+          Math.max(restMs, failure ? Number(failure.retryInMs) || waits * 1000 : 0),
+          LONGEST_REST_MS,
+        );
         if (rest > 0) await sleep(rest, undefined, { signal });
       }
       return undefined;

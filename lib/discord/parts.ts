@@ -9,7 +9,7 @@ import {
   TextInputStyle,
 } from "discord-api-types/v10";
 import { hashText } from "../campaign/hash.ts";
-import { type Block, cut, oneLine, paginate } from "./markup.ts";
+import { type Block, cut, oneLine, paginate, small } from "./markup.ts";
 
 export type Row = APIActionRowComponent<APIComponentInMessageActionRow>;
 
@@ -28,6 +28,13 @@ export const messagesOf = (blocks: Block[], rows: Row[] = []): Message[] =>
     components: index === pages.length - 1 ? rows.slice(0, 5) : [],
     allowed_mentions: { parse: [] },
   }));
+
+/** Goes in place of a message that Discord will never take, as when a server's AutoMod blocks a word in it. */
+export const REFUSED: Message = {
+  content: paginate([small("Discord refused a message here. The web table has it all.")]).join(""),
+  components: [],
+  allowed_mentions: { parse: [] },
+};
 
 /** An id as a button or a choice can carry it, in 100 characters with room to spare. */
 export const handleOf = (id: string): string =>
@@ -65,7 +72,7 @@ export const menu = (action: string, placeholder: string, choices: Choice[]): Ro
       options: choices.slice(0, 25).map(({ id, name, description }) => ({
         value: handleOf(id),
         label: labelOf(name),
-        description: description && labelOf(description),
+        description: description ? labelOf(description) : undefined,
       })),
     },
   ],

@@ -27,7 +27,7 @@ export async function startDiscord() {
     messages,
     /** Where interactions are sent. */
     endpoint: "",
-    /** Called with each request. It may hold it up, or give "429", or "lose" to act on it and never answer. */
+    /** Called with each request. It may hold it up, or give "429", a status to fail with, or "lose" to act on it and never answer. */
     meddle: (_request) => undefined,
     /** All that has ever been on this person's screen. With nobody, what the whole channel has seen. */
     seenBy: (person = undefined) =>
@@ -104,7 +104,8 @@ export async function startDiscord() {
     const limited = meddling === "429" || bucket.left === 0;
     Object.assign(bucket, limited ? { left: 0, told429: true } : { left: bucket.left - 1 });
     const seconds = (Math.max(0, bucket.until - Date.now()) + 20) / 1000;
-    const [status, answer] = limited ? [429, { retry_after: seconds, global: false }] : route(request, sent);
+    const failed = typeof meddling === "number" && [meddling, { code: 0, message: "Refused" }];
+    const [status, answer] = limited ? [429, { retry_after: seconds, global: false }] : failed || route(request, sent);
     if (meddling === "lose") return;
     response.writeHead(status, {
       "content-type": "application/json",

@@ -30,8 +30,11 @@ async function commit(
   narration?: string,
 ): Promise<Reply> {
   const { client, id } = await guest.as("gm");
-  await client.call(endpoints.playTurn, { id, body: { turn_id: guest.turnId, declaration, delta, narration } });
-  return { ...say(done), afterwards: () => guest.stir() };
+  const body = { turn_id: guest.turnId, declaration, delta, narration };
+  // A wait with no end could outlast the reply's token, and leave it thinking.
+  const { status } = await client.submit(endpoints.playTurn, { id, body, wait: 300 });
+  const isDone = status === "COMMITTED" || status === "IDEMPOTENT_REPLAY";
+  return { ...say(isDone ? done : "It is in line behind other turns."), afterwards: () => guest.stir() };
 }
 
 const secretIn = ({ turnId, interaction: { text } }: Guest) => ({

@@ -10,8 +10,8 @@ import { Refusal } from "../../../lib/campaign/refusal.ts";
 import { ApiError } from "../../../lib/client/errors.ts";
 import type { CommandName } from "../../../lib/discord/commands.ts";
 import { prose, small } from "../../../lib/discord/markup.ts";
-import { messagesOf, modalOf } from "../../../lib/discord/parts.ts";
-import { Discord } from "../../../lib/discord/rest.ts";
+import { type Message, messagesOf, modalOf } from "../../../lib/discord/parts.ts";
+import { Discord, type ReplyAddress } from "../../../lib/discord/rest.ts";
 import type { Services } from "../../../lib/server/services.ts";
 import { actingActions } from "./acting.ts";
 import { gmActions } from "./gm.ts";
@@ -119,11 +119,22 @@ export class Interactions {
     }
   }
 
+  /** An upload can fail where a line of text would not, and the reply must not be left thinking. */
+  async #fill(address: ReplyAddress, message: Message, files: Reply["files"]): Promise<void> {
+    try {
+      await this.#discord.editReply(address, message, { files });
+    } catch (error) {
+      if (!files) throw error;
+      for (const instead of say("The file did not reach Discord. Use `/gm web`, and export it there.").messages)
+        await this.#discord.editReply(address, instead);
+    }
+  }
+
   async #finish({ interaction }: Guest, work: Promise<Reply>, deferred: boolean, isPrivate: boolean): Promise<void> {
     const [answered] = await Promise.all([work, sleep(TRAVEL_MS)]);
     const [first, ...rest] = answered.handedOver ? [] : shortened(answered);
     try {
-      if (deferred && first) await this.#discord.editReply(interaction, first, { files: answered.files });
+      if (deferred && first) await this.#fill(interaction, first, answered.files);
       for (const message of rest) await this.#discord.followUp(interaction, message, isPrivate);
     } finally {
       await answered.afterwards?.(deferred);

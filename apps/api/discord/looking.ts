@@ -1,6 +1,6 @@
 /** Looking things up. All but whispers is the table's view, and so can be shared with the channel. */
 import { endpoints } from "../../../lib/client/endpoints.ts";
-import { ours, prose, quote } from "../../../lib/discord/markup.ts";
+import { oneLine, ours, prose, quote } from "../../../lib/discord/markup.ts";
 import { rowText } from "../../../lib/telling/changes.ts";
 import type { Table } from "../../../lib/telling/table.ts";
 import * as views from "../../../lib/telling/views.ts";
@@ -15,7 +15,7 @@ const lookUp = (find: (table: Table, guest: Guest) => Promise<string[]>): Action
     const table = await guest.asViewer();
     await table.learnNames();
     const text = (await find(table, guest)).join("\n");
-    return text.trim() ? reply([prose(text)]) : say("Nothing here yet.");
+    return oneLine(text) ? reply([prose(text)]) : say("Nothing here yet.");
   },
 });
 
