@@ -92,7 +92,16 @@ const ACCESS = {
   [`POST ${ONE}/invites`]: "operator gm",
   [`GET ${ONE}/invites`]: "operator gm",
   [`DELETE ${ONE}/invites/{invite_id}`]: "operator gm",
-  [`POST ${ONE}/links`]: "gm player",
+  "GET /": "anyone",
+  "GET /assets/{file}": "anyone",
+  "GET /v1/session": "anyone",
+  "POST /v1/session": "anyone",
+  "DELETE /v1/session": "anyone",
+  "POST /v1/session/links": "operator gm player stranger",
+  "GET /v1/overview": "operator",
+  "GET /v1/groups": "operator",
+  "POST /v1/groups": "operator",
+  [`PUT ${ONE}/group`]: "operator",
   "POST /v1/invites/accept": "anyone",
   "POST /v1/integrations": "operator gm stranger",
   "GET /v1/integrations": "operator",
@@ -131,6 +140,7 @@ test("every route lets in exactly its roles", async () => {
     name: "status",
     row_id: "status",
     book: "map.md",
+    file: (await server.get("/")).text.match(/assets\/([^"]+)/)[1],
     asset: "start.js",
     seat: "none",
     token_id: revoked.tokenId,
@@ -164,7 +174,7 @@ test("every route lets in exactly its roles", async () => {
         ).body.integration_id;
       const response = await fetch(server.url + path.replace(/\{(\w+)\}/g, (_, name) => params[name]), {
         method,
-        headers: token ? { authorization: `Bearer ${token}` } : {},
+        headers: { "turnkeeper-session": "none", ...(token && { authorization: `Bearer ${token}` }) },
       });
       await response.body.cancel();
       const seen = [401, 403, 404, 500].includes(response.status) ? response.status : "let in";

@@ -40,6 +40,7 @@ async function crawl(viewer, gm) {
     webhook_id: [...(await gm.get("/webhooks")).body.webhooks.map(({ webhook_id }) => webhook_id), "none"],
     invite_id: ["none"],
     integration_id: ["none"],
+    file: ["none"],
     asset: ["start.js"],
     job_id: jobs,
     export_id: jobs,

@@ -368,10 +368,14 @@ test("only the right code links a channel or makes a GM, and a private link open
   await says(north.run("join", { code: (await invite({ role: "gm" })).url }), "You are a GM");
 
   const south = await sit(channel, "south", "Bram");
-  const link = await says(south.run("web"), "#invite=");
+  const link = await says(south.run("web"), "#link=");
   expect(link.only).toBe(south.id);
-  const { token } = (await api.as("").post("/v1/invites/accept", { code: link.content.match(/invite=(\w+)/)[1] })).body;
-  expect((await api.as(token).get("/v1/me")).body).toMatchObject({ role: "player", character: "bram" });
+  const signedIn = await api.post(
+    "/v1/session",
+    { link: link.content.match(/link=([\w-]+)/)[1] },
+    { "turnkeeper-session": "none" },
+  );
+  expect(signedIn.body).toMatchObject({ role: "player", character: "bram" });
   expect(await cli(envOf(api), "discord", "status", "--campaign", table.id)).toMatchObject({
     channel: { channel_id: channel.id },
   });

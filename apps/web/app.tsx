@@ -37,9 +37,13 @@ export function App() {
             <Switch>
               <Route path="/">{() => <Home grants={grants} />}</Route>
               <Route path="/console">{() => <ConsolePage grants={grants} />}</Route>
-              <Route path="/table/:id/:seat?">{({ id, seat }) => <TablePage key={id + seat} grants={grants} id={id} seeAs={seat} />}</Route>
+              <Route path="/table/:id/:seat?">
+                {({ id, seat }) => <TablePage key={id + seat} grants={grants} id={id} seeAs={seat} />}
+              </Route>
               <Route path="/proof/:id">{({ id }) => <ProofPage key={id} grants={grants} id={id} />}</Route>
-              <Route path="/screen/:id/:tab?">{({ id, tab }) => <ScreenPage key={id} grants={grants} id={id} tab={tab} />}</Route>
+              <Route path="/screen/:id/:tab?">
+                {({ id, tab }) => <ScreenPage key={id} grants={grants} id={id} tab={tab} />}
+              </Route>
               <Redirect to="/" replace />
             </Switch>
           </Suspense>

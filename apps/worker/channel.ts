@@ -6,7 +6,7 @@ import type { CampaignEvent } from "../../lib/campaign/record.ts";
 import { small } from "../../lib/discord/markup.ts";
 import { type Message, messagesOf } from "../../lib/discord/parts.ts";
 import { Discord, statusOf } from "../../lib/discord/rest.ts";
-import { eventMessages, pendingMessages, standingText } from "../../lib/discord/story.ts";
+import { eventMessages, pendingMessages, pendingText } from "../../lib/discord/story.ts";
 import type { Services } from "../../lib/server/services.ts";
 import { openTurns } from "../../lib/store/aside.ts";
 import {
@@ -106,7 +106,7 @@ class ChannelVisit implements Visit {
     const { status, turn, waitingFor, reason } = attempt;
     const open = isOnItsWay(attempt);
     const pending = { turn_id: turn.turn_id, status, waiting_for: waitingFor, why: open ? undefined : reason?.detail };
-    const shown = standingText(pending);
+    const shown = pendingText(pending);
     if (shown !== standIn.shown) {
       const known = await knownToTable(this.services.db.queries, this.channel.campaignId);
       for (const message of pendingMessages({

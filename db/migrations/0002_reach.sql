@@ -124,6 +124,7 @@ ALTER TABLE "webhook_delivery" ADD CONSTRAINT "webhook_delivery_webhook_id_webho
 ALTER TABLE "webhook_redelivery" ADD CONSTRAINT "webhook_redelivery_webhook_id_webhook_id_fk" FOREIGN KEY ("webhook_id") REFERENCES "public"."webhook"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "invite_campaign" ON "invite" USING btree ("campaign_id");--> statement-breakpoint
 CREATE INDEX "session_expiry" ON "session" USING btree ("expires_at");--> statement-breakpoint
+CREATE INDEX "session_token" ON "session" USING btree ("token_hash");--> statement-breakpoint
 CREATE INDEX "discord_placeholder_open" ON "discord_placeholder" USING btree ("outlet_id") WHERE NOT "discord_placeholder"."ended";--> statement-breakpoint
 CREATE INDEX "outlet_campaign" ON "outlet" USING btree ("campaign_id");--> statement-breakpoint
 ALTER TABLE "campaign" ADD CONSTRAINT "campaign_group_id_group_id_fk" FOREIGN KEY ("group_id") REFERENCES "public"."group"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint

@@ -75,5 +75,9 @@ export const session = pgTable(
     key: uuid("key").notNull().defaultRandom(),
     expiresAt: time("expires_at").notNull(),
   },
-  (t) => [primaryKey({ columns: [t.hash, t.tokenHash] }), index("session_expiry").on(t.expiresAt)],
+  (t) => [
+    primaryKey({ columns: [t.hash, t.tokenHash] }),
+    index("session_expiry").on(t.expiresAt),
+    index("session_token").on(t.tokenHash),
+  ],
 );

@@ -1,5 +1,5 @@
 /** A project's state is free-form. Where it follows a usual pattern for its model, this reads a figure from it. */
-import { field, isNumber, type Json, toNumber } from "./json.ts";
+import { field, isNumber, type Json, type JsonObject, toNumber } from "./json.ts";
 import type { Body, PROJECT_MODELS } from "./rows.ts";
 
 export type Progress = {
@@ -59,12 +59,26 @@ function read(state: Json, pattern: Pattern): Progress | undefined {
   return { done: done ?? null, of: whole ?? null, left: left ?? null, fraction };
 }
 
+const patternOf = (model: string): Pattern => new Map(Object.entries(PATTERNS)).get(model) ?? ANY;
+
+/** A state with new figures, under the keys that it already uses, so that whatever else reads it goes on working. */
+export function withFigures(model: string, state: JsonObject, done: number, of: number | undefined): JsonObject {
+  const pattern = patternOf(model);
+  const keyFor = (part: keyof Pattern) => [...(pattern[part] ?? []), ...ANY[part]].find((key) => isNumber(state[key]));
+  const [left, whole] = [keyFor("left"), of ?? read(state, pattern)?.of];
+  return {
+    ...state,
+    [keyFor("done") ?? "done"]: done,
+    ...(of !== undefined && { [keyFor("of") ?? "of"]: of }),
+    ...(left && typeof whole === "number" && { [left]: whole - done }),
+  };
+}
+
 export function progressOf({
   model_type,
   state,
   legacy_progress,
 }: Pick<Body<"project">, "model_type" | "state" | "legacy_progress">): Progress | undefined {
-  const pattern = new Map(Object.entries(PATTERNS)).get(model_type) ?? ANY;
-  const own = read(state, pattern);
+  const own = read(state, patternOf(model_type));
   return own?.fraction === null || !own ? (read(legacy_progress, ANY) ?? own) : own;
 }

@@ -121,14 +121,6 @@ export const guestEndpoints = {
     access: GM,
     answer: Invite,
   },
-  linkToTable: {
-    method: "POST",
-    path: `${CAMPAIGN}/links`,
-    summary: "Get a link that opens the web table as oneself, once, within ten minutes",
-    access: ["gm", "player"],
-    answer: IssuedInvite,
-    status: 201,
-  },
   acceptInvite: {
     method: "POST",
     path: "/v1/invites/accept",

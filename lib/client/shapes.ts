@@ -215,6 +215,9 @@ export const SeatBinding = z.strictObject({ character: Label.nullable() });
 /** For what the server turns into a turn. With a turn_id of your own, sending it again is safe. */
 export const Errand = z.strictObject({ turn_id: TurnId.optional() });
 export const ErrandQuery = z.object(Errand.shape);
+export const FileQuery = ErrandQuery.extend({
+  replaces: Hash.optional().describe("Refuse it unless the file's SHA-256 is still this."),
+});
 export const NewRoll = Errand.extend(RollRequest.omit({ depends_on: true }).partial({ dice: true }).shape).refine(
   ({ dice, answers }) => dice ?? answers,
   "give dice, or answers with the id of a request",

@@ -57,7 +57,7 @@ export const webEndpoints = {
   webApp: { method: "GET", path: "/", summary: "The web app", access: "anyone", answer: "text/html" },
   webAsset: {
     method: "GET",
-    path: "/assets/{asset}",
+    path: "/assets/{file}",
     summary: "Its scripts, styles and fonts",
     access: "anyone",
     answer: "*/*",
@@ -89,8 +89,8 @@ export const webEndpoints = {
   createSignInLink: {
     method: "POST",
     path: "/v1/session/links",
-    summary: "Get a link that signs a browser in as the operator, once, within the hour",
-    access: OPERATOR,
+    summary: "Get a link that signs a browser in as this token, once, within the hour",
+    access: ["operator", "gm", "player"],
     answer: z.object({ url: z.string() }),
     status: 201,
   },

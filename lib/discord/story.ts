@@ -4,7 +4,7 @@ import type { CampaignEvent } from "../campaign/record.ts";
 import type { Entry } from "../campaign/transaction.ts";
 import type { TurnState } from "../client/shapes.ts";
 import { type Known, rollText } from "../telling/changes.ts";
-import { askedText, isQuiet, tell } from "../telling/turn.ts";
+import { askedText, isQuiet, standingText, tell } from "../telling/turn.ts";
 import { type Block, cut, ours, prose, quote, small, strong } from "./markup.ts";
 import { button, type Message, messagesOf, rowsOf } from "./parts.ts";
 
@@ -74,14 +74,8 @@ export interface Pending extends Pick<TurnState, "turn_id" | "status" | "waiting
   why?: string;
 }
 
-export function standingText({ status, waiting_for, why }: Pick<Pending, "status" | "waiting_for" | "why">): string {
-  if (waiting_for)
-    return waiting_for === "round" ? "Waiting for the rest of the round." : "Waiting for the scene to resume.";
-  if (status === "QUEUED") return "In line.";
-  if (status === "ADJUDICATING") return "Being ruled on.";
-  if (status === "HELD") return "Waiting for the GM.";
-  return status === "CANCELLED" ? "Withdrawn." : `Not played. ${cut(why ?? "", LINE_CHARS)}`;
-}
+export const pendingText = ({ why = "", ...state }: Pick<Pending, "status" | "waiting_for" | "why">): string =>
+  state.status === "CANCELLED" ? standingText(state) : `${standingText(state)} ${cut(why, LINE_CHARS)}`.trim();
 
 /** The one message that stands for a turn that has not committed. */
 export function pendingMessages(pending: Pending): Message[] {
@@ -97,5 +91,5 @@ export function pendingMessages(pending: Pending): Message[] {
       : []),
   ];
   const words = cut(declaration.replace(/\s+/g, " "), pending.why ? WAITING_CHARS / 2 : WAITING_CHARS);
-  return messagesOf([speaker(who), quote(words), small(standingText(pending))], rowsOf(buttons));
+  return messagesOf([speaker(who), quote(words), small(pendingText(pending))], rowsOf(buttons));
 }

@@ -17,9 +17,7 @@ export async function addInvite(
 ): Promise<Invite & { code: string }> {
   const ours = eq(invite.campaignId, wanted.campaignId);
   await db.delete(invite).where(and(ours, not(isOpen)));
-  // Each seat has one link of its own at most, so no player can use up the campaign's.
-  if (wanted.seat !== null) await db.delete(invite).where(and(ours, eq(invite.seat, wanted.seat)));
-  else if ((await db.$count(invite, ours)) >= MAX_OPEN)
+  if ((await db.$count(invite, ours)) >= MAX_OPEN)
     throw new Refusal("queue_full", `This campaign has ${MAX_OPEN} open invites. Revoke some first.`);
   const code = randomBytes(18).toString("hex");
   const expiresAt = sql`now() + ${seconds} * interval '1 s'`;

@@ -1,18 +1,17 @@
 import { sees, THE_TABLE } from "../campaign/view.ts";
+import { Names } from "../telling/names.ts";
 import type { Queries } from "./database.ts";
 import { rowsOfKinds } from "./rows.ts";
 import { listSeats } from "./seats.ts";
 
 /** The names that the whole table knows, for telling a turn. */
-export async function knownToTable(db: Queries, campaignId: string) {
+export async function knownToTable(db: Queries, campaignId: string): Promise<Names> {
   const rows = (await rowsOfKinds(db, campaignId, ["record", "project"])).filter((row) => sees(THE_TABLE, row));
-  const names = new Map(rows.flatMap((row) => (row.kind === "record" ? [[row.id, row.body.name]] : [])));
-  const seats = new Map(
-    (await listSeats(db, campaignId)).map(({ seat, name, character }) => [seat, names.get(character ?? "") ?? name]),
+  const known = new Names();
+  known.learn(
+    rows.filter(({ kind }) => kind === "record"),
+    await listSeats(db, campaignId),
   );
-  return {
-    nameOf: (record: string) => names.get(record) ?? record,
-    seatName: (seat: string) => seats.get(seat) ?? undefined,
-    projects: new Map(rows.flatMap((row) => (row.kind === "project" ? [[row.id, row.body]] : []))),
-  };
+  for (const row of rows) if (row.kind === "project") known.projects.set(row.id, row.body);
+  return known;
 }

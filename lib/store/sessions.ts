@@ -1,5 +1,5 @@
 /** Browsers that are signed in. Neither a cookie nor a token is stored, only their hashes. */
-import { and, eq, gt, lte, sql } from "drizzle-orm";
+import { and, eq, gt, like, lte, sql } from "drizzle-orm";
 import { session } from "../../db/schema/index.ts";
 import type { Queries } from "./database.ts";
 import { hashSecret, newSecret } from "./tokens.ts";
@@ -55,9 +55,10 @@ export async function signOut(db: Queries, cookie: string): Promise<void> {
 /** The prefix keeps a link's code from serving as a cookie. */
 const linkHash = (code: string) => `link:${hashSecret(code)}`;
 
-/** A code that signs a browser in with this token: once, within the hour. */
+/** A code that signs a browser in with this token: once, within the hour. A token has one at a time. */
 export async function addSignInLink(db: Queries, tokenHash: string): Promise<string> {
   const code = newSecret("");
+  await db.delete(session).where(and(eq(session.tokenHash, tokenHash), like(session.hash, "link:%")));
   await db.insert(session).values({ hash: linkHash(code), tokenHash, expiresAt: after(LINK_SECONDS) });
   return code;
 }

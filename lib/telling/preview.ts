@@ -8,14 +8,19 @@ import { askedText } from "./turn.ts";
 export function previewLines(preview: z.infer<typeof Preview>, known: Known): { open: string[]; sealed: string[] } {
   const delta = DeltaShape.parse(preview.delta);
   const named = (delta.reveal ?? []).map((one) => (typeof one === "string" ? one : one.id));
-  const textOf = ({ kind, id, before, after }: (typeof preview.changes)[number]) => rowText({ kind, id, body: after ?? before });
+  const textOf = ({ kind, id, before, after }: (typeof preview.changes)[number]) =>
+    rowText({ kind, id, body: after ?? before });
   return {
     open: [
       ...changes(delta, undefined, known),
       ...preview.changes.filter(({ id }) => named.includes(id)).map((change) => `Reveals: ${textOf(change)}`),
-      ...preview.changes.filter(({ kind, sealed }) => !sealed && (kind === "recap" || kind === "timeline")).map((change) => `In the ${change.kind}: ${textOf(change)}`),
+      ...preview.changes
+        .filter(({ kind, sealed }) => !sealed && (kind === "recap" || kind === "timeline"))
+        .map((change) => `In the ${change.kind}: ${textOf(change)}`),
       ...(delta.rolls ?? []).map((roll) => `Rolls ${askedText(roll)}`),
-      ...(delta.ask_rolls ?? []).map((roll) => `Asks ${known.seatName(roll.seat) ?? "a player"} to roll ${askedText(roll)}`),
+      ...(delta.ask_rolls ?? []).map(
+        (roll) => `Asks ${known.seatName(roll.seat) ?? "a player"} to roll ${askedText(roll)}`,
+      ),
     ],
     sealed: preview.changes.filter(({ sealed }) => sealed).map((change) => `Sealed: ${textOf(change)}`),
   };

@@ -1,16 +1,21 @@
 /** One seat's way to its campaign, which learns names through the API. */
 import type { Command } from "../campaign/commands.ts";
 import { field } from "../campaign/json.ts";
-import { Names } from "./names.ts";
 import type { Client } from "../client/client.ts";
 import { endpoints } from "../client/endpoints.ts";
 import type { CommandResult } from "../client/shapes.ts";
+import { Names } from "./names.ts";
 import { itemsOf, plain } from "./text.ts";
 
 export class Table extends Names {
   paused = false;
 
-  constructor(readonly client: Client, readonly id: string, readonly seat?: string, character?: string) {
+  constructor(
+    readonly client: Client,
+    readonly id: string,
+    readonly seat?: string,
+    character?: string,
+  ) {
     super(character);
   }
 
@@ -44,7 +49,11 @@ export class Table extends Names {
     const { content, progress = [] } = await this.read("projects");
     return itemsOf(content, "projects").map((item) => {
       this.learnProject(item);
-      return { title: plain(field(item, "title")), progress: progress.find(({ progress_id }) => progress_id === field(item, "progress_id")), item };
+      return {
+        title: plain(field(item, "title")),
+        progress: progress.find(({ progress_id }) => progress_id === field(item, "progress_id")),
+        item,
+      };
     });
   }
 }

@@ -1,8 +1,8 @@
 /** A committed turn as a table reads it, whatever it is shown on. */
 import { type Delta, DeltaShape } from "../campaign/delta.ts";
 import { type Receipt, type Roll, receiptOf } from "../campaign/receipt.ts";
-import type { TurnState } from "../client/shapes.ts";
 import { type Entry, GENESIS } from "../campaign/transaction.ts";
+import type { TurnState } from "../client/shapes.ts";
 import { changes, type Known, revelations } from "./changes.ts";
 
 export interface Telling {
@@ -18,13 +18,21 @@ export interface Telling {
 /** Another engine's turn, or a GM's bare delta, has no narration, and then its recap is all the story that there is. */
 const recapOf = ({ recap_append = [] }: Delta): string => recap_append.map(({ text }) => text).join("\n\n");
 
-function spokenIn({ declaration, turn_id }: Entry, receipt: Receipt | undefined, delta: Delta, known: Known): Telling["spoken"] {
+function spokenIn(
+  { declaration, turn_id }: Entry,
+  receipt: Receipt | undefined,
+  delta: Delta,
+  known: Known,
+): Telling["spoken"] {
   if (!receipt) return turn_id === GENESIS ? undefined : { who: "The table", words: declaration };
   const { seat, character, entered_by, ruled_by } = receipt;
   if (seat === undefined && entered_by !== "player") return undefined;
   const who = character ? known.nameOf(character) : known.seatName(seat ?? "");
   // The server declares these for the player, in words that mean nothing to a reader.
-  const [roll, made] = entered_by === "player" && !ruled_by && /^\/(roll|join) /.test(declaration) ? [delta.rolls?.[0], delta.world?.[0]] : [];
+  const [roll, made] =
+    entered_by === "player" && !ruled_by && /^\/(roll|join) /.test(declaration)
+      ? [delta.rolls?.[0], delta.world?.[0]]
+      : [];
   if (made?.op === "create") return { who: made.name, words: "joins the table." };
   return { who, words: roll ? `rolls ${roll.dice}` : declaration };
 }
@@ -57,9 +65,21 @@ export function rollFrom(typed: string): { dice: string; difficulty?: number } {
 }
 
 export function standingText({ status, waiting_for }: Pick<TurnState, "status" | "waiting_for">): string {
-  if (waiting_for) return waiting_for === "round" ? "Waiting for the rest of the round." : "Waiting for the scene to resume.";
+  if (waiting_for)
+    return waiting_for === "round" ? "Waiting for the rest of the round." : "Waiting for the scene to resume.";
   if (status === "QUEUED") return "In line.";
   if (status === "ADJUDICATING") return "Being ruled on.";
   if (status === "HELD") return "Waiting for the GM.";
   return status === "CANCELLED" ? "Withdrawn." : "Not played.";
 }
+
+/** A secret as a GM types one: a sentence, and its terms between commas. */
+export const typedSecret = (turnId: string, text = "", terms = "") => ({
+  sealed_id: `secret:${turnId}`,
+  scope: "world",
+  payload: { text },
+  terms: terms
+    .split(",")
+    .map((term) => term.trim())
+    .filter(Boolean),
+});

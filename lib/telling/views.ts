@@ -17,7 +17,9 @@ export function timeText(time: Json | undefined): string {
 }
 
 export const sceneOf = (status: Json, known: Known): string =>
-  [known.nameOf(text(status, "location")), timeText(field(status, "campaign_time")), text(status, "phase")].filter(isSaid).join(" · ");
+  [known.nameOf(text(status, "location")), timeText(field(status, "campaign_time")), text(status, "phase")]
+    .filter(isSaid)
+    .join(" · ");
 
 export async function look(table: Table): Promise<string[]> {
   const { content } = await table.read("status");
@@ -38,9 +40,11 @@ export function valueText(item: Json): string {
   return value === undefined || value === null ? range || "unknown" : plain(value);
 }
 
-export const holdingText = (item: Json): string => words(text(item, "name")) + (valueText(item) === "1" ? "" : ` ×${valueText(item)}`);
+export const holdingText = (item: Json): string =>
+  words(text(item, "name")) + (valueText(item) === "1" ? "" : ` ×${valueText(item)}`);
 
-export const holderOf = (account: string, known: Known): string => account.replace(/^[^/]+/, (record) => known.nameOf(record));
+export const holderOf = (account: string, known: Known): string =>
+  account.replace(/^[^/]+/, (record) => known.nameOf(record));
 
 /** From one record of a `/sheet`. */
 export function descriptionIn(record: Json): string | undefined {

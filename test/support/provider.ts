@@ -26,6 +26,8 @@ export interface Reply {
   delayMs?: number;
   /** Between pieces. */
   chunkMs?: number;
+  /** The stream stops before the piece with this text in it, until the promise settles. */
+  holdAt?: [text: string, until: Promise<unknown>];
   finish?: "length" | "refusal";
   /** Drops the connection after this many characters of the text. */
   cutAfter?: number;
@@ -241,6 +243,7 @@ async function stream(request: ProviderRequest, reply: Reply, response: ServerRe
 
   response.writeHead(200, { "content-type": "text/event-stream" });
   for (const event of answer) {
+    if (reply.holdAt && frame(event).includes(reply.holdAt[0])) await reply.holdAt[1];
     response.write(frame(event));
     if (reply.chunkMs) await sleep(reply.chunkMs, undefined, { signal });
   }

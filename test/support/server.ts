@@ -52,10 +52,10 @@ export async function startCluster(env = {}) {
   const children = new Set();
   let output = "";
 
-  async function start(role, extraEnv = {}) {
+  async function start(role, extraEnv = {}, port = "0") {
     const child = spawn(
       process.execPath,
-      [CLI, role, "--data-dir", folder, ...(role === "worker" ? [] : ["--port", "0"])],
+      [CLI, role, "--data-dir", folder, ...(role === "worker" ? [] : ["--port", port])],
       {
         env: {
           ...process.env,

@@ -4,7 +4,7 @@ import { endpoints } from "../../../lib/client/endpoints.ts";
 import { ApiError } from "../../../lib/client/errors.ts";
 import { inline } from "../../../lib/discord/markup.ts";
 import { handleOf } from "../../../lib/discord/parts.ts";
-import { pendingMessages, standingText } from "../../../lib/discord/story.ts";
+import { pendingMessages, pendingText } from "../../../lib/discord/story.ts";
 import { addPlaceholder, changePlaceholder } from "../../../lib/store/discord.ts";
 import { knownToTable } from "../../../lib/store/known.ts";
 import type { Table } from "../../../lib/telling/table.ts";
@@ -28,7 +28,7 @@ async function play(
   // It comes first, since the turn may commit before the next line runs.
   const isFirst = await addPlaceholder(queries, outletId, turnId, {
     token: services.vault.lock(guest.interaction.token),
-    shown: standingText(pending),
+    shown: pendingText(pending),
     readyInMs: ANSWERED_MS,
   });
   try {

@@ -7,6 +7,7 @@ import { endpoints } from "../../../lib/client/endpoints.ts";
 import { NewExport } from "../../../lib/client/shapes.ts";
 import { prose } from "../../../lib/discord/markup.ts";
 import { size } from "../../../lib/telling/text.ts";
+import { typedSecret } from "../../../lib/telling/turn.ts";
 import { rollIn } from "./acting.ts";
 import { type Action, chosen, type Guest, type Reply, reply, say } from "./guest.ts";
 import { linkToWeb } from "./seating.ts";
@@ -37,15 +38,7 @@ async function commit(
   return { ...say(isDone ? done : "It is in line behind other turns."), afterwards: () => guest.stir() };
 }
 
-const secretIn = ({ turnId, interaction: { text } }: Guest) => ({
-  sealed_id: `secret:${turnId}`,
-  scope: "world",
-  payload: { text: text("secret") ?? "" },
-  terms: text("terms")
-    ?.split(",")
-    .map((term) => term.trim())
-    .filter(Boolean),
-});
+const secretIn = ({ turnId, interaction: { text } }: Guest) => typedSecret(turnId, text("secret"), text("terms"));
 
 const seatIn = async (guest: Guest): Promise<string> =>
   chosen(await playersOf(await guest.as("gm")), guest.interaction.text("player") ?? "", "player").id;

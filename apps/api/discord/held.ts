@@ -1,5 +1,5 @@
 /** The GM's answers to held turns. */
-import { DeltaShape } from "../../../lib/campaign/delta.ts";
+
 import { hashJson } from "../../../lib/campaign/hash.ts";
 import { Refusal } from "../../../lib/campaign/refusal.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
@@ -7,7 +7,8 @@ import { ApiError } from "../../../lib/client/errors.ts";
 import type { Resolution } from "../../../lib/client/table-endpoints.ts";
 import { type Block, cut, ours, prose, quote, small, strong } from "../../../lib/discord/markup.ts";
 import { button, menu, rowsOf } from "../../../lib/discord/parts.ts";
-import { changes, rollText, rowText } from "../../../lib/telling/changes.ts";
+import { rollText } from "../../../lib/telling/changes.ts";
+import { previewLines } from "../../../lib/telling/preview.ts";
 import type { Table } from "../../../lib/telling/table.ts";
 import { deltaIn, OUTCOME_FIELDS } from "./gm.ts";
 import { type Action, chosen, type Guest, pressed, type Reply, reply, say } from "./guest.ts";
@@ -49,15 +50,8 @@ async function draftBlocks(table: Table, { turn_id, draft }: Held): Promise<Bloc
   ];
   try {
     const preview = await table.client.call(endpoints.previewTurn, { id: table.id, turn_id, body: {} });
-    const sealed = preview.changes
-      .filter((change) => change.sealed)
-      .map(({ kind, id, before, after }) => `Sealed: ${rowText({ kind, id, body: after ?? before })}`);
-    const delta = DeltaShape.parse(preview.delta);
-    const revealed = (delta.reveal ?? []).map((named) => `Reveals ${typeof named === "string" ? named : named.id}`);
-    return [
-      ...blocks,
-      ...[...changes(delta, undefined, table), ...revealed, ...sealed].map((line) => small(`• ${cut(line, 300)}`)),
-    ];
+    const { open, sealed } = previewLines(preview, table);
+    return [...blocks, ...[...open, ...sealed].map((line) => small(`• ${cut(line, 300)}`))];
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     return [...blocks, strong(`The rules would refuse it: ${error.message}`)];

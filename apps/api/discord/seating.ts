@@ -49,9 +49,9 @@ async function joinAsGm(guest: Guest, code: string): Promise<Reply> {
   return say("You are a GM of this campaign. Your tools are under `/gm`.");
 }
 
-export async function linkToWeb({ client, id }: Table): Promise<Reply> {
-  const { url } = await client.call(endpoints.linkToTable, { id });
-  return say(`<${url}>\nThis signs in as you, once, within ten minutes. Keep it to yourself.`);
+export async function linkToWeb({ client }: Table): Promise<Reply> {
+  const { url } = await client.call(endpoints.createSignInLink, {});
+  return say(`<${url}>\nThis signs in as you, once, within the hour. Keep it to yourself.`);
 }
 
 export const seatingActions = {

@@ -36,9 +36,14 @@ export function bookRoutes(router: Router, { db: { queries }, limits }: Services
     path: string,
     declaration: string,
   ) {
-    const { turn_id } = call.query();
+    const { turn_id, replaces } = call.query();
     const bytes = await readBytes(call.incoming, limits.bookBytes);
     const sha256 = createHash("sha256").update(bytes).digest("hex");
+    if (replaces && ![replaces, sha256].includes((await fileDigests(queries, call.campaignId)).get(path) ?? ""))
+      throw new Refusal(
+        "stale_head",
+        "That file has changed since you read it. Read it again, and make your change anew.",
+      );
     await queries.transaction((tx) => writeBlob(tx, call.campaignId, sha256, [bytes]));
     return playing.errand(call, turn_id, declaration, { files: [{ path, sha256 }] });
   }

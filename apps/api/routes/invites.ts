@@ -10,7 +10,6 @@ import type { Router } from "../router.ts";
 import { issueToken } from "./tokens.ts";
 
 const WEEK = 604_800;
-const OWN_LINK_SECONDS = 600;
 
 const inviteView = ({ id, role, seat, linksChannel, usesLeft, expiresAt }: Invite) => ({
   invite_id: id,
@@ -45,17 +44,6 @@ export function inviteRoutes(router: Router, { db: { queries } }: Services): voi
       await addInvite(queries, { campaignId, role, seat, linksChannel, usesLeft: uses }, seconds),
       call.origin,
     );
-  });
-
-  router.on(endpoints.linkToTable, async ({ campaignId, caller: { role, seat }, origin }) => {
-    const wanted = {
-      campaignId,
-      role: role === "gm" ? role : "player",
-      seat,
-      linksChannel: false,
-      usesLeft: 1,
-    } as const;
-    return issuedView(await addInvite(queries, wanted, OWN_LINK_SECONDS), origin);
   });
 
   router.on(endpoints.listInvites, async ({ campaignId }) => ({

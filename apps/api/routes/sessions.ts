@@ -36,7 +36,7 @@ export function sessionRoutes(router: Router, { db: { queries } }: Services, gat
     if (hash) return hash;
     throw new Refusal(
       "invite_invalid",
-      "That link has been used, or is over an hour old. `turnkeeper web` prints another.",
+      "That link has been used, or is over an hour old. Get another with `turnkeeper web`, or with /web in Discord.",
     );
   }
 

@@ -40,7 +40,7 @@ export function webRoutes(router: Router): void {
   });
 
   router.open(endpoints.webAsset, async ({ req }) => {
-    const name = req.param("asset")?.match(/^\w[\w.-]*$/)?.[0] ?? "";
+    const name = req.param("file")?.match(/^\w[\w.-]*$/)?.[0] ?? "";
     let asset = assets.get(name);
     if (!asset) {
       const plain = await built(`assets/${name}`);

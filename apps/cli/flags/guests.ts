@@ -3,7 +3,7 @@ import { clientVerb, count, HOSTED, type Run } from "./shared.ts";
 
 export function addGuestVerbs(program: Command, run: Run): void {
   const invites = () => import("../verbs/invites.ts");
-  clientVerb(program, "web", "print a link that signs the operator in to the web app").action(
+  clientVerb(program, "web", "print a link that signs you in to the web app").action(
     run(async () => (await invites()).signIn),
   );
   const invite = program.command("invite").description("make, list and revoke links to the web table");

@@ -14,10 +14,23 @@ export function useAccess(): Access & { id: string } {
   return access;
 }
 
-export function useRead<E extends Endpoint & { answer: z.ZodType }>(endpoint: E, input: Input<E>, { refetchInterval, enabled }: { refetchInterval?: (data: z.output<E["answer"]> | undefined) => number | false; enabled?: boolean } = {}) {
+export function useRead<E extends Endpoint & { answer: z.ZodType }>(
+  endpoint: E,
+  input: Input<E>,
+  {
+    refetchInterval,
+    enabled,
+  }: { refetchInterval?: (data: z.output<E["answer"]> | undefined) => number | false; enabled?: boolean } = {},
+) {
   const { client, key, id } = useAccess();
-  return useQuery({ queryKey: [id, endpoint.path, key, input], queryFn: () => client.call(endpoint, input), enabled, refetchInterval: ({ state }) => refetchInterval?.(state.data) });
+  return useQuery({
+    queryKey: [id, endpoint.path, key, input],
+    queryFn: () => client.call(endpoint, input),
+    enabled,
+    refetchInterval: ({ state }) => refetchInterval?.(state.data),
+  });
 }
 
 /** `crypto.randomUUID` is missing on a plain-HTTP page, such as a server on the home network. */
-export const newTurnId = (): string => `web:${Array.from(crypto.getRandomValues(new Uint8Array(12)), (byte) => byte.toString(16).padStart(2, "0")).join("")}`;
+export const newTurnId = (): string =>
+  `web:${Array.from(crypto.getRandomValues(new Uint8Array(12)), (byte) => byte.toString(16).padStart(2, "0")).join("")}`;

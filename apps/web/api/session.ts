@@ -27,7 +27,11 @@ export const useGrants = () => useQuery({ queryKey: SESSION, queryFn: () => door
 /** The first of these roles that the browser holds at this table. */
 export const grantAt = (grants: Grant[], id: string | null, ...roles: Role[]): Grant | undefined =>
   roles
-    .flatMap((role) => grants.filter((grant) => grant.role === role && (grant.campaign ?? id) === id).sort((a, b) => Number(!a.character) - Number(!b.character)))
+    .flatMap((role) =>
+      grants
+        .filter((grant) => grant.role === role && (grant.campaign ?? id) === id)
+        .sort((a, b) => Number(!a.character) - Number(!b.character)),
+    )
     .at(0);
 
 export const refreshSession = (): Promise<void> => cache.invalidateQueries({ queryKey: SESSION });
@@ -43,7 +47,8 @@ export async function signOut(): Promise<void> {
   location.replace("/");
 }
 
-export const homeOf = ({ role, campaign }: Grant): string => (campaign ? `/${role === "gm" ? "screen" : "table"}/${campaign}` : "/");
+export const homeOf = ({ role, campaign }: Grant): string =>
+  campaign ? `/${role === "gm" ? "screen" : "table"}/${campaign}` : "/";
 
 export function go(path: string): void {
   location.hash = path;

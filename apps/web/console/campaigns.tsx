@@ -16,13 +16,21 @@ export function Campaigns() {
   const groups = useRead(endpoints.listGroups, {}).data?.groups ?? [];
   const options = groups.map(({ group_id, name }) => ({ value: group_id, label: name }));
   const move = useMutation({
-    mutationFn: ({ id, group }: { id: string; group: string }) => client.call(endpoints.moveCampaign, { id, body: { group: group || null } }),
+    mutationFn: ({ id, group }: { id: string; group: string }) =>
+      client.call(endpoints.moveCampaign, { id, body: { group: group || null } }),
     onSettled: () => cache.invalidateQueries(),
   });
   return (
     <>
       <Section title="Campaigns">
-        {groups.length > 0 && <NativeSelect aria-label="Show one group" maw={280} data={[{ value: "", label: "All groups" }, ...options]} onChange={({ target }) => setPage({ group: target.value || undefined })} />}
+        {groups.length > 0 && (
+          <NativeSelect
+            aria-label="Show one group"
+            maw={280}
+            data={[{ value: "", label: "All groups" }, ...options]}
+            onChange={({ target }) => setPage({ group: target.value || undefined })}
+          />
+        )}
         <Failure error={move.error} />
         <Loaded query={useRead(endpoints.listCampaigns, { query: { ...page, limit: 50 } })}>
           {({ campaigns, next }) => (
@@ -34,8 +42,19 @@ export function Campaigns() {
                     about={`${counted(turns, "turn")}, last played ${when(updated_at)}`}
                     actions={
                       <>
-                        {groups.length > 0 && <NativeSelect size="xs" w={150} aria-label={`Group of ${title}`} value={group ?? ""} data={[{ value: "", label: "No group" }, ...options]} onChange={({ target }) => move.mutate({ id, group: target.value })} />}
-                        <ExportButton id={id} title={title} audience="gm">Export</ExportButton>
+                        {groups.length > 0 && (
+                          <NativeSelect
+                            size="xs"
+                            w={150}
+                            aria-label={`Group of ${title}`}
+                            value={group ?? ""}
+                            data={[{ value: "", label: "No group" }, ...options]}
+                            onChange={({ target }) => move.mutate({ id, group: target.value })}
+                          />
+                        )}
+                        <ExportButton id={id} title={title} audience="gm">
+                          Export
+                        </ExportButton>
                       </>
                     }
                   >
@@ -52,8 +71,17 @@ export function Campaigns() {
         </Loaded>
       </Section>
       <Section title="Groups">
-        <Rows items={groups} empty="None yet.">{({ group_id, name, campaigns }) => <Row key={group_id} about={counted(campaigns, "campaign")}>{name}</Row>}</Rows>
-        <Form submit="Make the group" run={({ text }) => client.call(endpoints.createGroup, { body: { name: text("name") ?? "" } })}>
+        <Rows items={groups} empty="None yet.">
+          {({ group_id, name, campaigns }) => (
+            <Row key={group_id} about={counted(campaigns, "campaign")}>
+              {name}
+            </Row>
+          )}
+        </Rows>
+        <Form
+          submit="Make the group"
+          run={({ text }) => client.call(endpoints.createGroup, { body: { name: text("name") ?? "" } })}
+        >
           <TextInput name="name" label="A new group's name" required maxLength={200} />
         </Form>
       </Section>

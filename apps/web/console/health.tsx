@@ -5,18 +5,29 @@ import { useRead } from "../api/access.ts";
 import { Loaded } from "../kit/loaded.tsx";
 import { Chip, Note, Row, Rows, Section, when } from "../kit/marks.tsx";
 
-const age = (seconds: number): string => (seconds < 120 ? `${Math.round(seconds)} s` : `${Math.round(seconds / 60)} min`);
+const age = (seconds: number): string =>
+  seconds < 120 ? `${Math.round(seconds)} s` : `${Math.round(seconds / 60)} min`;
 
-const ToScreen = ({ campaign, title, tab }: { campaign: string; title: string; tab: string }) => <Anchor href={`#/screen/${campaign}/${tab}`}>{title}</Anchor>;
+const ToScreen = ({ campaign, title, tab }: { campaign: string; title: string; tab: string }) => (
+  <Anchor href={`#/screen/${campaign}/${tab}`}>{title}</Anchor>
+);
 
 export function Health() {
   return (
     <Loaded query={useRead(endpoints.getOverview, {}, { refetchInterval: () => 2000 })}>
       {({ worker, waiting, oldest_seconds, held, lines, failed_turns, failed_deliveries }) => (
         <>
-          {!worker && <Note tone="bad" role="alert">No worker is running, so no turn is being played. Start one with `turnkeeper worker`.</Note>}
+          {!worker && (
+            <Note tone="bad" role="alert">
+              No worker is running, so no turn is being played. Start one with `turnkeeper worker`.
+            </Note>
+          )}
           <SimpleGrid component="dl" cols={3} m={0}>
-            {Object.entries({ "Turns in line": waiting, "Longest wait": oldest_seconds === null ? "none" : age(oldest_seconds), "Held for a GM": held }).map(([label, figure]) => (
+            {Object.entries({
+              "Turns in line": waiting,
+              "Longest wait": oldest_seconds === null ? "none" : age(oldest_seconds),
+              "Held for a GM": held,
+            }).map(([label, figure]) => (
               <div key={label} className="card stat">
                 <dt className="eyebrow">{label}</dt>
                 <dd>{figure}</dd>
@@ -25,18 +36,36 @@ export function Health() {
           </SimpleGrid>
           {lines.length > 0 && (
             <Section title="Longest lines">
-              <Rows items={lines} empty="">{(line) => <Row key={line.campaign} about={`${counted(line.waiting, "turn")}, the oldest for ${age(line.oldest_seconds)}`}><ToScreen {...line} tab="play" /></Row>}</Rows>
+              <Rows items={lines} empty="">
+                {(line) => (
+                  <Row
+                    key={line.campaign}
+                    about={`${counted(line.waiting, "turn")}, the oldest for ${age(line.oldest_seconds)}`}
+                  >
+                    <ToScreen {...line} tab="play" />
+                  </Row>
+                )}
+              </Rows>
             </Section>
           )}
           <SimpleGrid cols={{ base: 1, sm: 2 }}>
             <Section title="Failed turns">
-              <Rows items={failed_turns} empty="None.">{(turn) => <Row key={turn.campaign + turn.turn_id} about={`${when(turn.accepted_at)} · ${turn.cause}`}><ToScreen {...turn} tab="runs" /></Row>}</Rows>
+              <Rows items={failed_turns} empty="None.">
+                {(turn) => (
+                  <Row key={turn.campaign + turn.turn_id} about={`${when(turn.accepted_at)} · ${turn.cause}`}>
+                    <ToScreen {...turn} tab="runs" />
+                  </Row>
+                )}
+              </Rows>
             </Section>
             <Section title="Failing deliveries">
               <Rows items={failed_deliveries} empty="None.">
                 {(outlet) => (
                   <Row key={outlet.outlet_id} about={outlet.error}>
-                    <ToScreen {...outlet} tab="outlets" /> <Chip tone="bad">{outlet.kind}, {outlet.stopped ? "stopped" : counted(outlet.failures, "failure")}</Chip>
+                    <ToScreen {...outlet} tab="outlets" />{" "}
+                    <Chip tone="bad">
+                      {outlet.kind}, {outlet.stopped ? "stopped" : counted(outlet.failures, "failure")}
+                    </Chip>
                   </Row>
                 )}
               </Rows>

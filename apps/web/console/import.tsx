@@ -12,7 +12,8 @@ export function Import() {
   const access = useAccess();
   const [stage, setStage] = useState<Stage>();
   const [over, setOver] = useState(false);
-  const onProgress = (fraction: number) => setStage(fraction < 1 ? { doing: "Uploading", fraction } : { doing: "Checking every transaction" });
+  const onProgress = (fraction: number) =>
+    setStage(fraction < 1 ? { doing: "Uploading", fraction } : { doing: "Checking every transaction" });
   const { mutate, data, error, isPending } = useMutation({
     mutationFn: (file: File) => uploader(access, file, onProgress).call(endpoints.importCampaign, { body: file }),
     onMutate: () => onProgress(0),
@@ -25,16 +26,35 @@ export function Import() {
     if (event.type === "drop") take(event.dataTransfer.files[0]);
   };
   return (
-    <Stack component="section" aria-label="Import" className="card drop" gap="xs" data-over={over} onDragOver={hover(true)} onDragLeave={hover(false)} onDrop={hover(false)}>
+    <Stack
+      component="section"
+      aria-label="Import"
+      className="card drop"
+      gap="xs"
+      data-over={over}
+      onDragOver={hover(true)}
+      onDragLeave={hover(false)}
+      onDrop={hover(false)}
+    >
       <Faint>Drop a campaign's ZIP here to import it.</Faint>
       <div>
-        <FileButton key={`${isPending}`} onChange={take} accept=".zip">{(props) => <Button variant="default" size="xs" disabled={isPending} {...props}>Choose a package</Button>}</FileButton>
+        <FileButton key={`${isPending}`} onChange={take} accept=".zip">
+          {(props) => (
+            <Button variant="default" size="xs" disabled={isPending} {...props}>
+              Choose a package
+            </Button>
+          )}
+        </FileButton>
       </div>
       {isPending && <StageBar stage={stage} />}
       <Failure error={error} />
       {data && (
         <Note tone="good" role="status">
-          Imported <Anchor href={`#/screen/${data.id}`} underline="always" inherit>{data.title}</Anchor>. {data.warnings.join(" ")}
+          Imported{" "}
+          <Anchor href={`#/screen/${data.id}`} inherit>
+            {data.title}
+          </Anchor>
+          . {data.warnings.join(" ")}
         </Note>
       )}
     </Stack>

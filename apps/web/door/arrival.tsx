@@ -32,9 +32,22 @@ export function Arrival({ code: { kind, value }, onDone }: { code: Code; onDone:
     <Page title="Turnkeeper" grants={[]}>
       <Sheet size={480}>
         {kind === "invite" ? (
-          <Section title="There is a place for you" about="You have been invited to a table. This browser will remember your seat.">
-            <Form submit="Take my place" run={({ text }) => enter({ invite: value, name: text("name") })} beside={leave}>
-              <TextInput name="name" label="Your name" description="The table sees it until you have a character." maxLength={200} autoFocus />
+          <Section
+            title="There is a place for you"
+            about="You have been invited to a table. This browser will remember your seat."
+          >
+            <Form
+              submit="Take my place"
+              run={({ text }) => enter({ invite: value, name: text("name") })}
+              beside={leave}
+            >
+              <TextInput
+                name="name"
+                label="Your name"
+                description="The table sees it until you have a character."
+                maxLength={200}
+                autoFocus
+              />
             </Form>
           </Section>
         ) : error ? (

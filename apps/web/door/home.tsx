@@ -18,7 +18,10 @@ function Beginnings({ operator }: { operator: Grant }) {
   }
   return (
     <SimpleGrid cols={{ base: 1, sm: 2 }}>
-      <Section title="The starter adventure" about="A short mystery, for one player or a few. It needs no model and no GM.">
+      <Section
+        title="The starter adventure"
+        about="A short mystery, for one player or a few. It needs no model and no GM."
+      >
         <Text ff="var(--book)" fs="italic" flex={1}>
           The highest tide of the year is coming, and the bell that holds back the sea has not rung.
         </Text>
@@ -28,7 +31,10 @@ function Beginnings({ operator }: { operator: Grant }) {
           </Action>
         </Group>
       </Section>
-      <Section title="A campaign of your own" about="You are its GM. You can hand the rulings to models or to the oracle later.">
+      <Section
+        title="A campaign of your own"
+        about="You are its GM. You can hand the rulings to models or to the oracle later."
+      >
         <Form submit="Start it" run={({ text }) => begin("gm", { title: text("title"), adjudicator: "gm" })}>
           <TextInput name="title" label="Title" required maxLength={200} />
         </Form>
@@ -51,7 +57,11 @@ export function Home({ grants }: { grants: Grant[] }) {
         <Title order={2} size="2rem" mt="md">
           {tables.length > 0 ? "Your tables" : "Pull up a chair"}
         </Title>
-        {tables.length === 0 && <Text ff="var(--book)">A table that remembers everything, keeps its secrets, and lets you check its dice.</Text>}
+        {tables.length === 0 && (
+          <Text ff="var(--book)">
+            A table that remembers everything, keeps its secrets, and lets you check its dice.
+          </Text>
+        )}
         <SimpleGrid cols={{ base: 1, sm: 2 }}>
           {tables.map((grant) => (
             <a key={grant.key} className="card" href={`#${homeOf(grant)}`}>
@@ -67,7 +77,8 @@ export function Home({ grants }: { grants: Grant[] }) {
             title="Getting in"
             about={
               <>
-                Open your GM's invite link. If you run this server, <Code>turnkeeper web</Code> prints a link that signs you in.
+                Open your GM's invite link. If you run this server, <Code>turnkeeper web</Code> prints a link that signs
+                you in.
               </>
             }
           >

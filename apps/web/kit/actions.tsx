@@ -34,7 +34,9 @@ export function Action({ run, done, confirm, ...button }: ActionProps) {
   const [asking, { open, close }] = useDisclosure();
   function act() {
     close();
-    action.mutate(undefined, { onError: (error) => notifications.show({ message: whyNot(error), color: "red", autoClose: 12_000 }) });
+    action.mutate(undefined, {
+      onError: (error) => notifications.show({ message: whyNot(error), color: "red", autoClose: 12_000 }),
+    });
   }
   return (
     <>
@@ -67,14 +69,19 @@ interface FormProps {
   done?: string;
   /** Leaves the fields as they are after a success. */
   keep?: boolean;
+  onChange?: () => void;
   beside?: ReactNode;
   children?: ReactNode;
 }
 
-export function Form({ run, submit, done, keep, beside, children }: FormProps) {
-  const action = useAction((data: FormData, turnId) => run({ data, turnId, text: (name) => data.get(name)?.toString().trim() || undefined }), done);
+export function Form({ run, submit, done, keep, onChange, beside, children }: FormProps) {
+  const action = useAction(
+    (data: FormData, turnId) => run({ data, turnId, text: (name) => data.get(name)?.toString().trim() || undefined }),
+    done,
+  );
   return (
     <form
+      onChange={onChange}
       onSubmit={(event) => {
         event.preventDefault();
         const form = event.currentTarget;

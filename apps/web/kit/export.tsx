@@ -21,16 +21,33 @@ export const StageBar = ({ stage }: { stage: Stage | undefined }) =>
     </div>
   );
 
-export function ExportButton({ id, title, audience, children }: { id: string; title: string; audience: Audience; children: string }) {
+export function ExportButton({
+  id,
+  title,
+  audience,
+  children,
+}: {
+  id: string;
+  title: string;
+  audience: Audience;
+  children: string;
+}) {
   const { client } = useAccess();
   const [stage, setStage] = useState<Stage>();
   const [warnings, setWarnings] = useState<string[]>([]);
   async function run() {
     setStage({ doing: "Building and checking the package" });
-    const { export_id, artifact_bytes, warnings } = await client.call(endpoints.exportCampaign, { id, body: { audience } });
+    const { export_id, artifact_bytes, warnings } = await client.call(endpoints.exportCampaign, {
+      id,
+      body: { audience },
+    });
     setWarnings(warnings);
     const name = `${title.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 60)}-${audience}.zip`;
-    await client.download(endpoints.downloadExport, { id, export_id }, saveAs(name, (count) => setStage({ doing: "Downloading", fraction: count / artifact_bytes })));
+    await client.download(
+      endpoints.downloadExport,
+      { id, export_id },
+      saveAs(name, (count) => setStage({ doing: "Downloading", fraction: count / artifact_bytes })),
+    );
   }
   return (
     <>

@@ -5,16 +5,29 @@ import { UnreachableError } from "../../../lib/client/errors.ts";
 
 export type Tone = "good" | "bad" | "sealed" | "accent" | "plain";
 
-export const Chip = ({ tone = "plain", children }: { tone?: Tone; children: ReactNode }) => <span className={`chip tone-${tone}`}>{children}</span>;
+export const Chip = ({ tone = "plain", children }: { tone?: Tone; children: ReactNode }) => (
+  <span className={`chip tone-${tone}`}>{children}</span>
+);
 
-export const Note = ({ tone = "accent", title, role, children }: { tone?: Tone; title?: string; role?: "alert" | "status"; children: ReactNode }) => (
+export const Note = ({
+  tone = "accent",
+  title,
+  role,
+  children,
+}: {
+  tone?: Tone;
+  title?: string;
+  role?: "alert" | "status";
+  children: ReactNode;
+}) => (
   <div className={`note tone-${tone}`} role={role}>
     {title && <div className="eyebrow">{title}</div>}
     {children}
   </div>
 );
 
-export const whyNot = (error: Error): string => (error instanceof UnreachableError ? "The server cannot be reached. Try again in a moment." : error.message);
+export const whyNot = (error: Error): string =>
+  error instanceof UnreachableError ? "The server cannot be reached. Try again in a moment." : error.message;
 
 export const Failure = ({ error }: { error: Error | null }) =>
   error && (
@@ -39,7 +52,15 @@ export const Section = ({ title, about, children }: { title: string; about?: Rea
   </Stack>
 );
 
-export function Rows<T>({ items, empty, children }: { items: readonly T[]; empty: string; children: (item: T, index: number) => ReactNode }) {
+export function Rows<T>({
+  items,
+  empty,
+  children,
+}: {
+  items: readonly T[];
+  empty: string;
+  children: (item: T, index: number) => ReactNode;
+}) {
   return items.length === 0 ? <Faint>{empty}</Faint> : <div className="rows">{items.map(children)}</div>;
 }
 
@@ -56,8 +77,21 @@ export const Row = ({ children, about, actions }: { children: ReactNode; about?:
 
 export const ShownOnce = ({ label, value }: { label: string; value: string }) => (
   <Group align="end" gap="xs" wrap="nowrap">
-    <TextInput flex={1} label={label} description="It is shown only this once." readOnly value={value} onFocus={({ target }) => target.select()} />
-    <CopyButton value={value}>{({ copied, copy }) => <Button variant="default" flex="none" onClick={copy}>{copied ? "Copied" : "Copy"}</Button>}</CopyButton>
+    <TextInput
+      flex={1}
+      label={label}
+      description="It is shown only this once."
+      readOnly
+      value={value}
+      onFocus={({ target }) => target.select()}
+    />
+    <CopyButton value={value}>
+      {({ copied, copy }) => (
+        <Button variant="default" flex="none" onClick={copy}>
+          {copied ? "Copied" : "Copy"}
+        </Button>
+      )}
+    </CopyButton>
   </Group>
 );
 

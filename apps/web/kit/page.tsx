@@ -1,4 +1,14 @@
-import { ActionIcon, Anchor, Container, Menu, Stack, Text, Title, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
+import {
+  ActionIcon,
+  Anchor,
+  Container,
+  Menu,
+  Stack,
+  Text,
+  Title,
+  useComputedColorScheme,
+  useMantineColorScheme,
+} from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import { Menu as MenuIcon } from "lucide-react";
 import type { ReactNode } from "react";
@@ -78,7 +88,7 @@ export const NotYours = ({ grants }: { grants: Grant[] }) => (
     <Sheet>
       <Text>
         This browser is not signed in for that page, or its access has been revoked. Ask for an invite, or go to{" "}
-        <Anchor href="#/" underline="always">your tables</Anchor>.
+        <Anchor href="#/">your tables</Anchor>.
       </Text>
     </Sheet>
   </Page>

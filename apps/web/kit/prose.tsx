@@ -26,7 +26,8 @@ const COMPONENTS: Components = {
 };
 
 /** Such text can take the parser many seconds, or all of its stack. */
-const isTangled = (text: string): boolean => /^(?:[ \t]*(?:[>*+-]|\d+[.)])){12}|^[ \t]{48}/m.test(text) || (text.match(/[*_[\]`]/g)?.length ?? 0) > 2000;
+const isTangled = (text: string): boolean =>
+  /^(?:[ \t]*(?:[>*+-]|\d+[.)])){12}|^[ \t]{48}/m.test(text) || (text.match(/[*_[\]`]/g)?.length ?? 0) > 2000;
 
 export const Prose = ({ text }: { text: string }) => (
   <div className="prose" dir="auto">

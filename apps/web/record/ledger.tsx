@@ -36,27 +36,43 @@ export function Ledger({ known }: { known: Known }) {
       {({ content, balances = [] }) => {
         const shown = balances[picked] ?? balances[0];
         if (!shown) return <Faint>No money has changed hands.</Faint>;
-        const entries = itemsOf(content, "entries").filter((entry) => field(entry, "account") === shown.account && field(entry, "unit") === shown.unit);
-        const choices = balances.map(({ account, unit }, index) => ({ value: `${index}`, label: `${holderOf(account, known)}${account === unit ? "" : `, in ${unit}`}` }));
+        const entries = itemsOf(content, "entries").filter(
+          (entry) => field(entry, "account") === shown.account && field(entry, "unit") === shown.unit,
+        );
+        const choices = balances.map(({ account, unit }, index) => ({
+          value: `${index}`,
+          label: `${holderOf(account, known)}${account === unit ? "" : `, in ${unit}`}`,
+        }));
         return (
           <>
             <Part title="Balances">
               {balances.map(({ account, unit, balance }) => (
                 <Group key={`${account} ${unit}`} justify="space-between">
                   <Text size="sm">{holderOf(account, known)}</Text>
-                  <Text ff="var(--book)" fw={600}>{balance} {unit}</Text>
+                  <Text ff="var(--book)" fw={600}>
+                    {balance} {unit}
+                  </Text>
                 </Group>
               ))}
             </Part>
             <Part title="Over time">
-              {balances.length > 1 && <NativeSelect aria-label="Account" data={choices} value={picked} onChange={({ target }) => pick(Number(target.value))} />}
+              {balances.length > 1 && (
+                <NativeSelect
+                  aria-label="Account"
+                  data={choices}
+                  value={picked}
+                  onChange={({ target }) => pick(Number(target.value))}
+                />
+              )}
               <Suspense fallback={<Waiting />}>
                 <BalanceChart points={history(entries, Number(shown.balance))} unit={shown.unit} />
               </Suspense>
               <Rows items={entries.slice(-LISTED).reverse()} empty="It has not changed lately.">
                 {(entry) => (
                   <Group key={plain(field(entry, "entry_id"))} justify="space-between" wrap="nowrap">
-                    <Text size="sm" flex={1}>{plain(field(entry, "memo"))}</Text>
+                    <Text size="sm" flex={1}>
+                      {plain(field(entry, "memo"))}
+                    </Text>
                     <Chip tone={toNumber(amountOf(entry)) < 0 ? "bad" : "good"}>{signed(amountOf(entry))}</Chip>
                   </Group>
                 )}

@@ -14,11 +14,18 @@ const MOST_SEGMENTS = 16;
 const segments = (of: number) => Array.from({ length: of }, (_, index) => index);
 
 function Clock({ done, of }: { done: number; of: number }) {
-  const rim = (index: number) => `${20 * Math.sin((2 * Math.PI * index) / of)} ${-20 * Math.cos((2 * Math.PI * index) / of)}`;
+  const rim = (index: number) =>
+    `${20 * Math.sin((2 * Math.PI * index) / of)} ${-20 * Math.cos((2 * Math.PI * index) / of)}`;
   return (
     <svg viewBox="-22 -22 44 44" width={52} height={52} aria-hidden="true" style={{ flex: "none" }}>
       {segments(of).map((index) => (
-        <path key={index} d={`M0 0L${rim(index)}A20 20 0 0 1 ${rim(index + 1)}Z`} fill={index < done ? "var(--bad)" : "var(--raised)"} stroke="var(--mantine-color-dimmed)" strokeWidth={0.8} />
+        <path
+          key={index}
+          d={`M0 0L${rim(index)}A20 20 0 0 1 ${rim(index + 1)}Z`}
+          fill={index < done ? "var(--bad)" : "var(--raised)"}
+          stroke="var(--mantine-color-dimmed)"
+          strokeWidth={0.8}
+        />
       ))}
     </svg>
   );
@@ -40,9 +47,19 @@ export function Projects() {
                 <Group key={text("progress_id")} wrap="nowrap" gap="sm">
                   {isClock && <Clock done={done} of={of} />}
                   <Stack gap={4} flex={1}>
-                    <Text fw={600} size="sm">{text("title")}</Text>
-                    {segmented && !isClock && <div className="track">{segments(of).map((index) => <span key={index} data-filled={index < done} />)}</div>}
-                    {!segmented && typeof figure?.fraction === "number" && <Progress value={100 * figure.fraction} aria-label={text("title")} />}
+                    <Text fw={600} size="sm">
+                      {text("title")}
+                    </Text>
+                    {segmented && !isClock && (
+                      <div className="track">
+                        {segments(of).map((index) => (
+                          <span key={index} data-filled={index < done} />
+                        ))}
+                      </div>
+                    )}
+                    {!segmented && typeof figure?.fraction === "number" && (
+                      <Progress value={100 * figure.fraction} aria-label={text("title")} />
+                    )}
                     <Faint>
                       {of ? `${done} of ${of}` : clock(figure) || text("state")}
                       {text("status") !== "ACTIVE" && `, ${text("status").toLowerCase()}`}

@@ -20,7 +20,11 @@ function Values({ record, known }: { record: string; known: Known }) {
         const [sheet = null] = itemsOf(content, "records");
         const attributes = itemsOf(sheet, "attributes").filter((item) => !isStageDirection(plain(field(item, "name"))));
         const figures = attributes.filter((item) => isNumber(field(item, "value")));
-        const [conditions, inventory, knows] = [itemsOf(sheet, "conditions"), itemsOf(sheet, "inventory"), itemsOf(sheet, "knows")];
+        const [conditions, inventory, knows] = [
+          itemsOf(sheet, "conditions"),
+          itemsOf(sheet, "inventory"),
+          itemsOf(sheet, "knows"),
+        ];
         return (
           <>
             <Stack gap="xs" my="md">
@@ -42,12 +46,38 @@ function Values({ record, known }: { record: string; known: Known }) {
                     <b>{nameOf(item)}:</b> {known.nameOf(valueText(item))}
                   </Text>
                 ))}
-              {conditions.length > 0 && <Group gap={6}>{conditions.map((item) => <Chip key={nameOf(item)} tone="bad">{nameOf(item)}</Chip>)}</Group>}
+              {conditions.length > 0 && (
+                <Group gap={6}>
+                  {conditions.map((item) => (
+                    <Chip key={nameOf(item)} tone="bad">
+                      {nameOf(item)}
+                    </Chip>
+                  ))}
+                </Group>
+              )}
             </Stack>
             <Part title="Inventory">
-              <Group gap={6}>{inventory.length === 0 ? <Faint>Nothing.</Faint> : inventory.map((item) => <Chip key={nameOf(item)} tone="accent">{holdingText(item)}</Chip>)}</Group>
+              <Group gap={6}>
+                {inventory.length === 0 ? (
+                  <Faint>Nothing.</Faint>
+                ) : (
+                  inventory.map((item) => (
+                    <Chip key={nameOf(item)} tone="accent">
+                      {holdingText(item)}
+                    </Chip>
+                  ))
+                )}
+              </Group>
             </Part>
-            {knows.length > 0 && <Part title="Knows">{knows.map((fact) => <Text key={nameOf(fact)} size="sm">{plain(field(fact, "text") ?? field(fact, "name"))}</Text>)}</Part>}
+            {knows.length > 0 && (
+              <Part title="Knows">
+                {knows.map((fact) => (
+                  <Text key={nameOf(fact)} size="sm">
+                    {plain(field(fact, "text") ?? field(fact, "name"))}
+                  </Text>
+                ))}
+              </Part>
+            )}
           </>
         );
       }}
@@ -62,11 +92,25 @@ export function CharacterSheet({ known }: { known: Known }) {
     { group: "The world", items: known.records.filter(({ type }) => type !== "character").slice(0, MOST_CHOICES) },
   ].filter(({ items }) => items.length > 0);
   const shown = [picked, known.character, groups[0]?.items[0]?.id].find((id) => id && known.knows(id));
-  if (!shown) return <Text c="dimmed" size="sm" mb="lg">Nobody has a sheet yet.</Text>;
-  const data = groups.map(({ group, items }) => ({ group, items: items.map(({ id, name }) => ({ value: id, label: name })) }));
+  if (!shown)
+    return (
+      <Text c="dimmed" size="sm" mb="lg">
+        Nobody has a sheet yet.
+      </Text>
+    );
+  const data = groups.map(({ group, items }) => ({
+    group,
+    items: items.map(({ id, name }) => ({ value: id, label: name })),
+  }));
   return (
     <>
-      <NativeSelect aria-label="Whose sheet" size="md" data={data} value={shown} onChange={({ target }) => pick(target.value)} />
+      <NativeSelect
+        aria-label="Whose sheet"
+        size="md"
+        data={data}
+        value={shown}
+        onChange={({ target }) => pick(target.value)}
+      />
       <Values record={shown} known={known} />
     </>
   );

@@ -29,7 +29,9 @@ function Chronicle({ name, list, text }: { name: "timeline" | "recap"; list: str
         {(item, place) => (
           <div key={place}>
             <Faint>{timeText(field(item, "campaign_time"))}</Faint>
-            <Text ff="var(--book)" size="sm">{plain(field(item, text))}</Text>
+            <Text ff="var(--book)" size="sm">
+              {plain(field(item, text))}
+            </Text>
           </div>
         )}
       </Rows>
@@ -44,7 +46,10 @@ export function Story() {
       <Part title="The Story So Far">
         <Loaded query={useRead(endpoints.getStory, { id: useAccess().id })}>
           {({ text }) => {
-            const story = text.replace(/^# Story So Far\s*/, "").replace(/<!--.*?-->/gs, "").trim();
+            const story = text
+              .replace(/^# Story So Far\s*/, "")
+              .replace(/<!--.*?-->/gs, "")
+              .trim();
             return story ? <Prose text={story} /> : <Faint>It has not been written up yet.</Faint>;
           }}
         </Loaded>
@@ -67,14 +72,37 @@ export function Notes() {
       {({ whispers, revealed }) => (
         <>
           <Part title="Whispered to you">
-            <Rows items={whispers.toReversed()} empty="Nothing.">{({ opened }, place) => <Text key={place} size="sm">{rowText(opened)}</Text>}</Rows>
+            <Rows items={whispers.toReversed()} empty="Nothing.">
+              {({ opened }, place) => (
+                <Text key={place} size="sm">
+                  {rowText(opened)}
+                </Text>
+              )}
+            </Rows>
           </Part>
           <Part title="Secrets that have come out">
-            <Rows items={revealed} empty="None yet.">{(row) => <Text key={row.id} size="sm">{rowText(row)}</Text>}</Rows>
+            <Rows items={revealed} empty="None yet.">
+              {(row) => (
+                <Text key={row.id} size="sm">
+                  {rowText(row)}
+                </Text>
+              )}
+            </Rows>
           </Part>
           <Part title="Books">
             <Rows items={books} empty="The GM has shared none.">
-              {({ name }) => <Row key={name} actions={<Action run={() => client.download(endpoints.getBook, { id, book: name }, saveAs(name))}>Download</Action>}>{name}</Row>}
+              {({ name }) => (
+                <Row
+                  key={name}
+                  actions={
+                    <Action run={() => client.download(endpoints.getBook, { id, book: name }, saveAs(name))}>
+                      Download
+                    </Action>
+                  }
+                >
+                  {name}
+                </Row>
+              )}
             </Rows>
           </Part>
         </>

@@ -16,7 +16,12 @@ function Primer() {
   const [edit, setEdit] = useState<{ text: string; replaces: string }>();
   const primer = useQuery({
     queryKey: [id, endpoints.getPrimer.path, key],
-    queryFn: () => client.download(endpoints.getPrimer, { id }, async (bytes) => new Uint8Array(await new Response(bytes).arrayBuffer())),
+    queryFn: () =>
+      client.download(
+        endpoints.getPrimer,
+        { id },
+        async (bytes) => new Uint8Array(await new Response(bytes).arrayBuffer()),
+      ),
   });
   return (
     <Loaded query={primer}>
@@ -25,14 +30,32 @@ function Primer() {
           submit="Save the primer"
           done="Saved."
           keep
-          beside={edit && <Action size="sm" run={async () => setEdit(undefined)}>Discard my edits</Action>}
+          beside={
+            edit && (
+              <Action size="sm" run={async () => setEdit(undefined)}>
+                Discard my edits
+              </Action>
+            )
+          }
           run={async ({ turnId }) => {
-            if (edit) await client.call(endpoints.putPrimer, { id, query: { turn_id: turnId, replaces: edit.replaces }, body: new Blob([edit.text]) });
+            if (edit)
+              await client.call(endpoints.putPrimer, {
+                id,
+                query: { turn_id: turnId, replaces: edit.replaces },
+                body: new Blob([edit.text]),
+              });
             await primer.refetch();
             setEdit(undefined);
           }}
         >
-          <Textarea aria-label="Primer" minRows={6} value={edit?.text ?? new TextDecoder().decode(bytes)} onChange={({ target }) => setEdit({ text: target.value, replaces: edit?.replaces ?? bytesToHex(sha256(bytes)) })} />
+          <Textarea
+            aria-label="Primer"
+            minRows={6}
+            value={edit?.text ?? new TextDecoder().decode(bytes)}
+            onChange={({ target }) =>
+              setEdit({ text: target.value, replaces: edit?.replaces ?? bytesToHex(sha256(bytes)) })
+            }
+          />
         </Form>
       )}
     </Loaded>
@@ -43,7 +66,10 @@ export function Books() {
   const { client, id } = useAccess();
   return (
     <>
-      <Section title="Books" about="Rules, lore and notes, as text or Markdown. The referee searches them. A book is yours alone until you share it.">
+      <Section
+        title="Books"
+        about="Rules, lore and notes, as text or Markdown. The referee searches them. A book is yours alone until you share it."
+      >
         <Loaded query={useRead(endpoints.listBooks, { id })}>
           {({ books }) => (
             <Rows items={books} empty="None yet.">
@@ -52,13 +78,28 @@ export function Books() {
                   key={book}
                   actions={
                     <>
-                      <Action run={() => client.download(endpoints.getBook, { id, book }, saveAs(book))}>Download</Action>
+                      <Action run={() => client.download(endpoints.getBook, { id, book }, saveAs(book))}>
+                        Download
+                      </Action>
                       {!shared && (
-                        <Action confirm={`The whole table can then read ${book}, and all its later versions.`} run={(turn_id) => client.call(endpoints.playTurn, { id, body: { turn_id, declaration: "/reveal", delta: { reveal: [BOOKS + book] } } })}>
+                        <Action
+                          confirm={`The whole table can then read ${book}, and all its later versions.`}
+                          run={(turn_id) =>
+                            client.call(endpoints.playTurn, {
+                              id,
+                              body: { turn_id, declaration: "/reveal", delta: { reveal: [BOOKS + book] } },
+                            })
+                          }
+                        >
                           Share
                         </Action>
                       )}
-                      <Action confirm={`Remove ${book}? An undo brings it back.`} run={(turn_id) => client.call(endpoints.removeBook, { id, book, query: { turn_id } })}>Remove</Action>
+                      <Action
+                        confirm={`Remove ${book}? An undo brings it back.`}
+                        run={(turn_id) => client.call(endpoints.removeBook, { id, book, query: { turn_id } })}
+                      >
+                        Remove
+                      </Action>
                     </>
                   }
                 >
@@ -72,7 +113,8 @@ export function Books() {
           submit="Add the book"
           run={async ({ data, turnId }) => {
             const file = data.get("file");
-            if (file instanceof File) await client.call(endpoints.putBook, { id, book: file.name, query: { turn_id: turnId }, body: file });
+            if (file instanceof File)
+              await client.call(endpoints.putBook, { id, book: file.name, query: { turn_id: turnId }, body: file });
           }}
         >
           <Input.Wrapper label="A file. One with a book's name replaces that book">
@@ -80,7 +122,10 @@ export function Books() {
           </Input.Wrapper>
         </Form>
       </Section>
-      <Section title="Primer" about="How to run this campaign. The referee reads it every turn, and the players never do.">
+      <Section
+        title="Primer"
+        about="How to run this campaign. The referee reads it every turn, and the players never do."
+      >
         <Primer />
       </Section>
     </>

@@ -10,6 +10,10 @@ export const Characters = () => (
         <CharacterSheet known={useKnown()} />
       </div>
     </Section>
-    <Narrate title="Add or change" about="Make a character, or change a sheet. It is a turn like any other, so it can be undone." submit="Commit the changes" />
+    <Narrate
+      title="Add or change"
+      about="Make a character, or change a sheet. It is a turn like any other, so it can be undone."
+      submit="Commit the changes"
+    />
   </>
 );

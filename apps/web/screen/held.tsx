@@ -1,8 +1,7 @@
-import { Button, Group, Modal, Stack, Text, Textarea } from "@mantine/core";
+import { Button, Group, Modal, Stack, Textarea } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { useState } from "react";
 import type * as z from "zod";
-import { DeltaShape } from "../../../lib/campaign/delta.ts";
 import { canonical } from "../../../lib/campaign/json.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Queue, Resolution } from "../../../lib/client/table-endpoints.ts";
@@ -27,7 +26,13 @@ function Preview({ turn_id, body, known }: { turn_id: string; body: Resolution; 
     <Note tone="plain" role="status" title="If you commit this">
       <Stack gap={6} mt={4}>
         <Changes lines={open} />
-        <Group gap={6}>{[...sealed.entries()].map(([place, line]) => <Chip key={place} tone="sealed">{line}</Chip>)}</Group>
+        <Group gap={6}>
+          {[...sealed.entries()].map(([place, line]) => (
+            <Chip key={place} tone="sealed">
+              {line}
+            </Chip>
+          ))}
+        </Group>
         {open.length + sealed.length === 0 && <Faint>Nothing changes but the story.</Faint>}
       </Stack>
     </Note>
@@ -38,14 +43,28 @@ function OwnRuling({ turn_id, known }: { turn_id: string; known: Known }) {
   const { client, id } = useAccess();
   const outcome = useOutcome();
   const [previewed, setPreviewed] = useState<Resolution>();
-  const resolutionOf = (data: FormData) => ({ delta: outcome.deltaOf(data), narration: data.get("narration")?.toString().trim() || undefined });
+  const resolutionOf = (data: FormData) => ({
+    delta: outcome.deltaOf(data),
+    narration: data.get("narration")?.toString().trim() || undefined,
+  });
   const preview = (
-    <Button variant="default" onClick={({ currentTarget: { form } }) => form?.reportValidity() && setPreviewed(resolutionOf(new FormData(form)))}>
+    <Button
+      variant="default"
+      onClick={({ currentTarget: { form } }) =>
+        form?.reportValidity() && setPreviewed(resolutionOf(new FormData(form)))
+      }
+    >
       Preview
     </Button>
   );
   return (
-    <Form submit="Commit the ruling" keep beside={preview} onChange={() => setPreviewed(undefined)} run={({ data }) => client.submit(endpoints.resolveTurn, { id, turn_id, body: resolutionOf(data) })}>
+    <Form
+      submit="Commit the ruling"
+      keep
+      beside={preview}
+      onChange={() => setPreviewed(undefined)}
+      run={({ data }) => client.submit(endpoints.resolveTurn, { id, turn_id, body: resolutionOf(data) })}
+    >
       <Narration label="What happens?" />
       {outcome.changes}
       {previewed && <Preview turn_id={turn_id} body={previewed} known={known} />}
@@ -56,9 +75,19 @@ function OwnRuling({ turn_id, known }: { turn_id: string; known: Known }) {
 function Draft({ turn: { turn_id, draft }, known }: { turn: Held; known: Known }) {
   const { client, id } = useAccess();
   return (
-    <Form submit="Approve the draft" keep run={({ text }) => client.submit(endpoints.resolveTurn, { id, turn_id, body: { narration: text("narration") ?? "" } })}>
-      <Note tone="sealed" title="The team's reasoning">{draft?.reasoning}</Note>
-      {[...(draft?.rolls ?? []).entries()].map(([place, roll]) => <Die key={place} roll={roll} />)}
+    <Form
+      submit="Approve the draft"
+      keep
+      run={({ text }) =>
+        client.submit(endpoints.resolveTurn, { id, turn_id, body: { narration: text("narration") ?? "" } })
+      }
+    >
+      <Note tone="sealed" title="The team's reasoning">
+        {draft?.reasoning}
+      </Note>
+      {[...(draft?.rolls ?? []).entries()].map(([place, roll]) => (
+        <Die key={place} roll={roll} />
+      ))}
       <Narration label="The team's narration, which you can edit" defaultValue={draft?.narration} />
       <Preview turn_id={turn_id} body={{}} known={known} />
     </Form>
@@ -74,14 +103,29 @@ export function HeldTurn({ turn, known }: { turn: Held; known: Known }) {
     <Stack component="article" className="card" gap="sm" aria-label={`Held: ${turn.declaration.slice(0, 80)}`}>
       <Spoken who={known.seatName(turn.seat ?? "")} words={turn.declaration} />
       <Faint>{reason}</Faint>
-      {draft && !own ? <Draft key={canonical(draft)} turn={turn} known={known} /> : <OwnRuling turn_id={turn_id} known={known} />}
+      {draft && !own ? (
+        <Draft key={canonical(draft)} turn={turn} known={known} />
+      ) : (
+        <OwnRuling turn_id={turn_id} known={known} />
+      )}
       <Group gap="xs">
-        {draft && <Button size="xs" variant="default" onClick={toggle}>{own ? "Back to the draft" : "Write my own ruling"}</Button>}
-        <Action run={() => client.call(endpoints.draftTurn, { id, turn_id })}>{draft ? "Draft it again" : "Have the team draft it"}</Action>
-        <Button size="xs" variant="default" onClick={reject.open}>Reject…</Button>
+        {draft && (
+          <Button size="xs" variant="default" onClick={toggle}>
+            {own ? "Back to the draft" : "Write my own ruling"}
+          </Button>
+        )}
+        <Action run={() => client.call(endpoints.draftTurn, { id, turn_id })}>
+          {draft ? "Draft it again" : "Have the team draft it"}
+        </Action>
+        <Button size="xs" variant="default" onClick={reject.open}>
+          Reject…
+        </Button>
       </Group>
       <Modal opened={rejecting} onClose={reject.close} title="Reject this turn" centered>
-        <Form submit="Reject it" run={({ text }) => client.call(endpoints.rejectTurn, { id, turn_id, body: { reason: text("reason") } })}>
+        <Form
+          submit="Reject it"
+          run={({ text }) => client.call(endpoints.rejectTurn, { id, turn_id, body: { reason: text("reason") } })}
+        >
           <Textarea name="reason" label="Why? Its player reads this" maxLength={2000} data-autofocus />
         </Form>
       </Modal>

@@ -1,7 +1,7 @@
 /** Narration and changes, as a form. */
 import { Autocomplete, Checkbox, CloseButton, Fieldset, Group, NativeSelect, Textarea, TextInput } from "@mantine/core";
 import { useState } from "react";
-import { field, type JsonObject } from "../../../lib/campaign/json.ts";
+import { field, isObject, type JsonObject } from "../../../lib/campaign/json.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { rowText } from "../../../lib/telling/changes.ts";
 import { itemsOf, plain } from "../../../lib/telling/text.ts";
@@ -16,21 +16,42 @@ function useCampaignFacts() {
   const sealed = useRead(endpoints.listSecrets, { id: useAccess().id }).data?.sealed ?? [];
   const balances = useCommand("ledger", { limit: 1 }).data?.balances ?? [];
   const hidden = (kind: string) => sealed.filter((row) => row.kind === kind);
-  const projects = [...itemsOf(useCommand("projects").data?.content ?? null, "projects"), ...hidden("project").map(({ id, body }) => joined([{ progress_id: id }, Object(body)]))];
+  const projects = [
+    ...itemsOf(useCommand("projects").data?.content ?? null, "projects"),
+    ...hidden("project").map(({ id, body }) => ({ progress_id: id, ...(isObject(body) && body) })),
+  ];
   const options: Record<"record" | "seat" | "sealed", Option[]> = {
-    record: [...known.records.map(({ id, name }) => ({ value: id, label: name })), ...hidden("record").map((row) => ({ value: row.id, label: `${rowText(row)} (hidden)` }))],
+    record: [
+      ...known.records.map(({ id, name }) => ({ value: id, label: name })),
+      ...hidden("record").map((row) => ({ value: row.id, label: `${rowText(row)} (hidden)` })),
+    ],
     seat: known.seats.map(({ seat }) => ({ value: seat, label: known.seatName(seat) ?? seat })),
-    sealed: sealed.map((row) => ({ value: JSON.stringify({ kind: row.kind, id: row.id }), label: rowText(row).slice(0, 100) })),
+    sealed: sealed.map((row) => ({
+      value: JSON.stringify({ kind: row.kind, id: row.id }),
+      label: rowText(row).slice(0, 100),
+    })),
   };
-  const suggestions = { account: [...new Set(balances.map(({ account }) => account))], project: [...new Set(projects.map((one) => plain(field(one, "title"))))] };
+  const suggestions = {
+    account: [...new Set(balances.map(({ account }) => account))],
+    project: [...new Set(projects.map((one) => plain(field(one, "title"))))],
+  };
   return { options, suggestions, balances, projects, time: field(useCommand("status").data?.content, "campaign_time") };
 }
 
-function Input({ prefix, field: { name, label, type, optional }, facts }: { prefix: string; field: Field; facts: ReturnType<typeof useCampaignFacts> }) {
+function Input({
+  prefix,
+  field: { name, label, type, optional },
+  facts,
+}: {
+  prefix: string;
+  field: Field;
+  facts: ReturnType<typeof useCampaignFacts>;
+}) {
   const common = { name: prefix + name, label, required: !optional, withAsterisk: false, flex: "1 1 9rem" };
   if (type === undefined) return <TextInput {...common} />;
   if (type === "number") return <TextInput {...common} type="number" step="any" />;
-  if (type === "account" || type === "project") return <Autocomplete {...common} data={facts.suggestions[type]} limit={20} />;
+  if (type === "account" || type === "project")
+    return <Autocomplete {...common} data={facts.suggestions[type]} limit={20} />;
   return <NativeSelect {...common} data={typeof type === "string" ? facts.options[type] : type} />;
 }
 
@@ -41,13 +62,22 @@ export function useOutcome() {
   function deltaOf(data: FormData): JsonObject {
     return joined(
       rows.map(({ key, kind }) => {
-        const text = (name: string) => data.get(key + name)?.toString().trim() ?? "";
+        const text = (name: string) =>
+          data
+            .get(key + name)
+            ?.toString()
+            .trim() ?? "";
         const delta = kind.delta({
           ...facts,
           text,
           number: (name) => (text(name) === "" ? undefined : Number(text(name))),
-          newId: (name) => `${name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40)}-${key.slice(-4)}`,
-          unitOf: (account) => facts.balances.find((one) => one.account === account)?.unit ?? account.replace(/.*\//, ""),
+          newId: (name) =>
+            `${name
+              .toLowerCase()
+              .replace(/[^\p{L}\p{N}]+/gu, "-")
+              .slice(0, 40)}-${key.slice(-4)}`,
+          unitOf: (account) =>
+            facts.balances.find((one) => one.account === account)?.unit ?? account.replace(/.*\//, ""),
         });
         return data.has(`${key}hidden`) ? { hidden: delta } : delta;
       }),
@@ -69,17 +99,33 @@ export function useOutcome() {
             ))}
             <Group gap="xs" h={36}>
               {kind.hides && <Checkbox name={`${key}hidden`} label="Sealed" />}
-              <CloseButton aria-label={`Remove: ${kind.label}`} onClick={() => setRows(rows.filter((row) => row.key !== key))} />
+              <CloseButton
+                aria-label={`Remove: ${kind.label}`}
+                onClick={() => setRows(rows.filter((row) => row.key !== key))}
+              />
             </Group>
           </Group>
         </Fieldset>
       ))}
-      <NativeSelect aria-label="Add a change" maw={280} value="" data={[{ value: "", label: "Add a change…" }, ...CHANGE_KINDS.map(({ label }) => label)]} onChange={({ target }) => add(target.value)} />
+      <NativeSelect
+        aria-label="Add a change"
+        maw={280}
+        value=""
+        data={[{ value: "", label: "Add a change…" }, ...CHANGE_KINDS.map(({ label }) => label)]}
+        onChange={({ target }) => add(target.value)}
+      />
     </>
   );
   return { changes, deltaOf, isEmpty: rows.length === 0, clear: () => setRows([]) };
 }
 
 export const Narration = ({ label, defaultValue }: { label: string; defaultValue?: string }) => (
-  <Textarea name="narration" label={label} defaultValue={defaultValue} minRows={3} dir="auto" styles={{ input: { fontFamily: "var(--book)", fontSize: "1rem" } }} />
+  <Textarea
+    name="narration"
+    label={label}
+    defaultValue={defaultValue}
+    minRows={3}
+    dir="auto"
+    styles={{ input: { fontFamily: "var(--book)", fontSize: "1rem" } }}
+  />
 );

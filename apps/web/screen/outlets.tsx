@@ -13,16 +13,34 @@ const often = { refetchInterval: () => 3000 };
 function Discord() {
   const { client, id } = useAccess();
   const [code, setCode] = useState<string>();
-  const makeCode = (role: "gm" | "spectator") => async () => setCode((await client.call(endpoints.createInvite, { id, body: { role, links_channel: true } })).code);
+  const makeCode = (role: "gm" | "spectator") => async () =>
+    setCode((await client.call(endpoints.createInvite, { id, body: { role, links_channel: true } })).code);
   return (
     <Section title="Discord">
       <Loaded query={useRead(endpoints.getChannel, { id }, often)}>
         {({ enabled, channel }) => {
-          if (!enabled) return <Faint>This server has no Discord app. You can still add a channel's webhook URL below, and the story will be posted there.</Faint>;
+          if (!enabled)
+            return (
+              <Faint>
+                This server has no Discord app. You can still add a channel's webhook URL below, and the story will be
+                posted there.
+              </Faint>
+            );
           if (channel)
             return (
               <>
-                <Row actions={<Action confirm="Those who came by Discord will be shut out. Their seats stay." run={() => client.call(endpoints.unlinkChannel, { id })}>Unlink</Action>}>Played in channel {channel.channel_id}.</Row>
+                <Row
+                  actions={
+                    <Action
+                      confirm="Those who came by Discord will be shut out. Their seats stay."
+                      run={() => client.call(endpoints.unlinkChannel, { id })}
+                    >
+                      Unlink
+                    </Action>
+                  }
+                >
+                  Played in channel {channel.channel_id}.
+                </Row>
                 {channel.last_error && <Note tone="bad">{channel.last_error}</Note>}
               </>
             );
@@ -49,7 +67,15 @@ function Deliveries({ webhook_id }: { webhook_id: string }) {
       {({ deliveries }) => (
         <Rows items={deliveries.slice(0, 20)} empty="Nothing has been sent yet.">
           {({ attempt, event_seq, type, error, ended_at }) => (
-            <Row key={attempt} about={`${when(ended_at)} · ${error ?? "delivered"}`} actions={<Action run={() => client.call(endpoints.redeliver, { id, webhook_id, body: { event_seq } })}>Send again</Action>}>
+            <Row
+              key={attempt}
+              about={`${when(ended_at)} · ${error ?? "delivered"}`}
+              actions={
+                <Action run={() => client.call(endpoints.redeliver, { id, webhook_id, body: { event_seq } })}>
+                  Send again
+                </Action>
+              }
+            >
               Event {event_seq}, {type}
             </Row>
           )}
@@ -67,9 +93,20 @@ function Hook({ hook, onSecret }: { hook: Webhook; onSecret: (secret: string) =>
   const actions = (
     <>
       <Action run={async () => toggle()}>{showsLog ? "Hide the log" : "Log"}</Action>
-      <Action run={() => client.call(endpoints.changeWebhook, { ...at, body: { enabled: !enabled } })}>{enabled ? "Disable" : "Enable"}</Action>
-      {format === "standard" && <Action confirm="The old secret also signs for 24 hours." run={async () => onSecret((await client.call(endpoints.rotateWebhookSecret, { ...at, body: {} })).secret)}>New secret</Action>}
-      <Action confirm="Its log goes with it." run={() => client.call(endpoints.removeWebhook, at)}>Remove</Action>
+      <Action run={() => client.call(endpoints.changeWebhook, { ...at, body: { enabled: !enabled } })}>
+        {enabled ? "Disable" : "Enable"}
+      </Action>
+      {format === "standard" && (
+        <Action
+          confirm="The old secret also signs for 24 hours."
+          run={async () => onSecret((await client.call(endpoints.rotateWebhookSecret, { ...at, body: {} })).secret)}
+        >
+          New secret
+        </Action>
+      )}
+      <Action confirm="Its log goes with it." run={() => client.call(endpoints.removeWebhook, at)}>
+        Remove
+      </Action>
     </>
   );
   return (
@@ -95,7 +132,11 @@ export function Outlets() {
       <Discord />
       <Section title="Webhooks" about="Each is sent what the players see, in order.">
         <Loaded query={useRead(endpoints.listWebhooks, { id }, often)}>
-          {({ webhooks }) => <Rows items={webhooks} empty="None yet.">{(hook) => <Hook key={hook.webhook_id} hook={hook} onSecret={setSecret} />}</Rows>}
+          {({ webhooks }) => (
+            <Rows items={webhooks} empty="None yet.">
+              {(hook) => <Hook key={hook.webhook_id} hook={hook} onSecret={setSecret} />}
+            </Rows>
+          )}
         </Loaded>
         {secret && <ShownOnce label="The signing secret" value={secret} />}
         <Form submit="Add the webhook" run={({ text }) => add(text("url"))}>

@@ -23,7 +23,15 @@ export function Narrate({ title, about, submit }: { title: string; about: string
         done="Committed."
         run={async ({ text, data, turnId }) => {
           if (!text("narration") && outcome.isEmpty) throw new Error("Write something, or add a change.");
-          await client.call(endpoints.playTurn, { id, body: { turn_id: turnId, declaration: "/narrate", narration: text("narration"), delta: outcome.deltaOf(data) } });
+          await client.call(endpoints.playTurn, {
+            id,
+            body: {
+              turn_id: turnId,
+              declaration: "/narrate",
+              narration: text("narration"),
+              delta: outcome.deltaOf(data),
+            },
+          });
           outcome.clear();
         }}
       >
@@ -42,31 +50,57 @@ export function Play({ turns }: { turns: Logged[] }) {
       <Title order={2}>Waiting for you</Title>
       <Loaded query={useQueue()}>
         {(queue) => {
-          const [held, inLine] = [queue.turns.filter(({ status }) => status === "HELD"), queue.turns.filter(({ status }) => status !== "HELD")];
+          const [held, inLine] = [
+            queue.turns.filter(({ status }) => status === "HELD"),
+            queue.turns.filter(({ status }) => status !== "HELD"),
+          ];
           return (
             <>
               {held.length === 0 && <Faint>No turn is held.</Faint>}
-              {held.map((turn) => <HeldTurn key={turn.turn_id} turn={turn} known={known} />)}
+              {held.map((turn) => (
+                <HeldTurn key={turn.turn_id} turn={turn} known={known} />
+              ))}
               {inLine.length > 0 && (
                 <Section title="In line">
                   <Rows items={inLine} empty="">
                     {(turn) => (
-                      <Row key={turn.turn_id} about={standingText(turn)} actions={<Action run={() => client.call(endpoints.withdrawTurn, { id, turn_id: turn.turn_id })}>Withdraw</Action>}>
+                      <Row
+                        key={turn.turn_id}
+                        about={standingText(turn)}
+                        actions={
+                          <Action run={() => client.call(endpoints.withdrawTurn, { id, turn_id: turn.turn_id })}>
+                            Withdraw
+                          </Action>
+                        }
+                      >
                         <b>{known.seatName(turn.seat ?? "") ?? "The table"}:</b> {turn.declaration}
                       </Row>
                     )}
                   </Rows>
-                  {inLine.some(({ waiting_for }) => waiting_for === "round") && <Group><Action run={() => client.call(endpoints.playRound, { id })}>Play the round now</Action></Group>}
+                  {inLine.some(({ waiting_for }) => waiting_for === "round") && (
+                    <Group>
+                      <Action run={() => client.call(endpoints.playRound, { id })}>Play the round now</Action>
+                    </Group>
+                  )}
                 </Section>
               )}
             </>
           );
         }}
       </Loaded>
-      <Narrate title="Narrate" about="Unprompted, with any changes, rolls or requests for a roll." submit="Tell the table" />
+      <Narrate
+        title="Narrate"
+        about="Unprompted, with any changes, rolls or requests for a roll."
+        submit="Tell the table"
+      />
       <Section title="Lately">
         <div className="rows">
-          {turns.slice(-LATEST).reverse().map((turn) => <Turn key={turn.seq} turn={turn} known={known} undone={false} />)}
+          {turns
+            .slice(-LATEST)
+            .reverse()
+            .map((turn) => (
+              <Turn key={turn.seq} turn={turn} known={known} undone={false} />
+            ))}
         </div>
       </Section>
     </>

@@ -7,7 +7,13 @@ import { Action } from "../kit/actions.tsx";
 import { Loaded } from "../kit/loaded.tsx";
 import { Chip, Faint, Note, Row, Rows, Section, type Tone, when } from "../kit/marks.tsx";
 
-const TONES: Record<string, Tone> = { completed: "good", succeeded: "good", failed: "bad", running: "accent", degraded: "accent" };
+const TONES: Record<string, Tone> = {
+  completed: "good",
+  succeeded: "good",
+  failed: "bad",
+  running: "accent",
+  degraded: "accent",
+};
 
 const Status = ({ status }: { status: string }) => <Chip tone={TONES[status]}>{status}</Chip>;
 
@@ -21,7 +27,12 @@ const Verbatim = ({ label, text }: { label: string; text: string | undefined }) 
 
 function Child({ child }: { child: Run["children"][number] }) {
   const { stage, index, profile, route, status, startedAt, endedAt = Date.now(), usage, error } = child;
-  const facts = [profile, route?.model, `${((endedAt - startedAt) / 1000).toFixed(1)} s`, usage && `${usage.inputTokens ?? "?"} tokens in, ${usage.outputTokens ?? "?"} out`];
+  const facts = [
+    profile,
+    route?.model,
+    `${((endedAt - startedAt) / 1000).toFixed(1)} s`,
+    usage && `${usage.inputTokens ?? "?"} tokens in, ${usage.outputTokens ?? "?"} out`,
+  ];
   return (
     <Stack gap={4}>
       <Row about={facts.filter(Boolean).join(" · ")} actions={<Status status={status} />}>
@@ -43,9 +54,15 @@ function RunDetail({ run_id }: { run_id: string }) {
         <Stack gap="xs">
           {outcome?.kind === "failed" && <Note tone="bad">{outcome.failure.message}</Note>}
           {outcome?.kind === "cancelled" && <Note>{outcome.reason}</Note>}
-          <Rows items={children} empty="No stage has begun.">{(child, place) => <Child key={place} child={child} />}</Rows>
+          <Rows items={children} empty="No stage has begun.">
+            {(child, place) => <Child key={place} child={child} />}
+          </Rows>
           <Faint>{run_id}</Faint>
-          {!ended_at && <Group><Action run={() => client.call(endpoints.cancelRun, { id, run_id })}>Cancel the run</Action></Group>}
+          {!ended_at && (
+            <Group>
+              <Action run={() => client.call(endpoints.cancelRun, { id, run_id })}>Cancel the run</Action>
+            </Group>
+          )}
         </Stack>
       )}
     </Loaded>
@@ -54,10 +71,17 @@ function RunDetail({ run_id }: { run_id: string }) {
 
 export function Runs() {
   const [before, setBefore] = useState<string>();
-  const runs = useRead(endpoints.listRuns, { id: useAccess().id, query: { limit: 20, before } }, { refetchInterval: () => 2000 });
+  const runs = useRead(
+    endpoints.listRuns,
+    { id: useAccess().id, query: { limit: 20, before } },
+    { refetchInterval: () => 2000 },
+  );
   const [open, setOpen] = useState<string | null>(null);
   return (
-    <Section title="Team Runs" about="Each time that models were asked: what they were told, what they said, and what it cost.">
+    <Section
+      title="Team Runs"
+      about="Each time that models were asked: what they were told, what they said, and what it cost."
+    >
       <Loaded query={runs}>
         {({ runs, next }) => (
           <>
@@ -66,8 +90,13 @@ export function Runs() {
               {runs.map(({ run_id, name, status, created_at, input_tokens, output_tokens }) => (
                 <Accordion.Item key={run_id} value={run_id}>
                   <Accordion.Control>
-                    <Text span fw={600}>{name}</Text> <Status status={status} />{" "}
-                    <Text span c="dimmed" size="sm">{when(created_at)} · {input_tokens + output_tokens} tokens</Text>
+                    <Text span fw={600}>
+                      {name}
+                    </Text>{" "}
+                    <Status status={status} />{" "}
+                    <Text span c="dimmed" size="sm">
+                      {when(created_at)} · {input_tokens + output_tokens} tokens
+                    </Text>
                   </Accordion.Control>
                   <Accordion.Panel>{open === run_id && <RunDetail run_id={run_id} />}</Accordion.Panel>
                 </Accordion.Item>

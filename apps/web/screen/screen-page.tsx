@@ -1,4 +1,4 @@
-import { NavLink } from "@mantine/core";
+import { NavLink, Stack } from "@mantine/core";
 import { useMemo } from "react";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Grant } from "../../../lib/client/web-endpoints.ts";
@@ -46,7 +46,13 @@ function Screen({ grants, tab }: { grants: Grant[]; tab: string }) {
       <div className="screen">
         <nav aria-label="The GM's screen">
           {tabs.map(({ path, label }) => (
-            <NavLink key={path} href={`#/screen/${id}/${path}`} label={label} aria-current={path === tab ? "page" : undefined} rightSection={path === "play" && held > 0 && <Chip tone="accent">{held} held</Chip>} />
+            <NavLink
+              key={path}
+              href={`#/screen/${id}/${path}`}
+              label={label}
+              aria-current={path === tab ? "page" : undefined}
+              rightSection={path === "play" && held > 0 && <Chip tone="accent">{held} held</Chip>}
+            />
           ))}
           <NavLink href={`#/table/${id}/*`} label="See as a player" />
         </nav>
@@ -60,7 +66,15 @@ function Screen({ grants, tab }: { grants: Grant[]; tab: string }) {
   );
 }
 
-export default function ScreenPage({ grants, id, tab = "play" }: { grants: Grant[]; id: string; tab: string | undefined }) {
+export default function ScreenPage({
+  grants,
+  id,
+  tab = "play",
+}: {
+  grants: Grant[];
+  id: string;
+  tab: string | undefined;
+}) {
   const key = grantAt(grants, id, "gm", "operator")?.key;
   const access = useMemo(() => key && { ...accessFor({ key }), id }, [key, id]);
   if (!access) return <NotYours grants={grants} />;

@@ -10,7 +10,12 @@ import { Row, Rows, Section, ShownOnce, when } from "../kit/marks.tsx";
 import { useKnown } from "../table/known.ts";
 
 const DAY = 86_400;
-const LIFETIMES = [{ value: `${7 * DAY}`, label: "a week" }, { value: "3600", label: "an hour" }, { value: `${DAY}`, label: "a day" }, { value: `${30 * DAY}`, label: "30 days" }];
+const LIFETIMES = [
+  { value: `${7 * DAY}`, label: "a week" },
+  { value: "3600", label: "an hour" },
+  { value: `${DAY}`, label: "a day" },
+  { value: `${30 * DAY}`, label: "30 days" },
+];
 
 function Invites() {
   const { client, id } = useAccess();
@@ -20,7 +25,10 @@ function Invites() {
     { value: "player", label: "a new player" },
     { value: "spectator", label: "a spectator" },
     { value: "gm", label: "another GM" },
-    ...known.seats.map(({ seat }) => ({ value: `player ${seat}`, label: `${known.seatName(seat) ?? seat}, on another device` })),
+    ...known.seats.map(({ seat }) => ({
+      value: `player ${seat}`,
+      label: `${known.seatName(seat) ?? seat}, on another device`,
+    })),
   ];
   return (
     <Section title="Invites">
@@ -29,13 +37,27 @@ function Invites() {
         keep
         run={async ({ text }) => {
           const [, role, seat] = text("guest")?.match(/^(\w+)(?: (.+))?$/s) ?? [];
-          const body = { role: NewToken.shape.role.parse(role), seat, uses: Number(text("uses")), seconds: Number(text("seconds")) };
+          const body = {
+            role: NewToken.shape.role.parse(role),
+            seat,
+            uses: Number(text("uses")),
+            seconds: Number(text("seconds")),
+          };
           setUrl((await client.call(endpoints.createInvite, { id, body })).url);
         }}
       >
         <Group grow align="end" preventGrowOverflow={false}>
           <NativeSelect name="guest" label="For" data={guests} />
-          <TextInput name="uses" label="Uses" type="number" min={1} max={100} defaultValue={1} required withAsterisk={false} />
+          <TextInput
+            name="uses"
+            label="Uses"
+            type="number"
+            min={1}
+            max={100}
+            defaultValue={1}
+            required
+            withAsterisk={false}
+          />
           <NativeSelect name="seconds" label="Lasting" data={LIFETIMES} />
         </Group>
       </Form>
@@ -44,7 +66,13 @@ function Invites() {
         {({ invites }) => (
           <Rows items={invites} empty="No invite is open.">
             {({ invite_id, role, links_channel, uses_left, expires_at }) => (
-              <Row key={invite_id} about={`${counted(uses_left, "use")} left, until ${when(expires_at)}`} actions={<Action run={() => client.call(endpoints.revokeInvite, { id, invite_id })}>Revoke the invite</Action>}>
+              <Row
+                key={invite_id}
+                about={`${counted(uses_left, "use")} left, until ${when(expires_at)}`}
+                actions={
+                  <Action run={() => client.call(endpoints.revokeInvite, { id, invite_id })}>Revoke the invite</Action>
+                }
+              >
                 {links_channel ? "To link a Discord channel" : `For a ${role === "gm" ? "GM" : role}`}
               </Row>
             )}
@@ -71,12 +99,24 @@ export function Seats() {
               actions={
                 <>
                   {character ? (
-                    <Action confirm="Its player can then pick or make another character." run={() => client.call(endpoints.bindSeat, { id, seat, body: { character: null } })}>Free the character</Action>
+                    <Action
+                      confirm="Its player can then pick or make another character."
+                      run={() => client.call(endpoints.bindSeat, { id, seat, body: { character: null } })}
+                    >
+                      Free the character
+                    </Action>
                   ) : (
                     characters
                       .filter((one) => !known.seats.some((taken) => taken.character === one.id))
                       .slice(0, 6)
-                      .map((one) => <Action key={one.id} run={() => client.call(endpoints.bindSeat, { id, seat, body: { character: one.id } })}>Give {one.name}</Action>)
+                      .map((one) => (
+                        <Action
+                          key={one.id}
+                          run={() => client.call(endpoints.bindSeat, { id, seat, body: { character: one.id } })}
+                        >
+                          Give {one.name}
+                        </Action>
+                      ))
                   )}
                   <Button component="a" href={`#/table/${id}/${encodeURIComponent(seat)}`} size="xs" variant="default">
                     See as {known.seatName(seat) ?? "this player"}
@@ -94,7 +134,18 @@ export function Seats() {
           {({ tokens }) => (
             <Rows items={tokens.filter(({ revoked_at }) => !revoked_at)} empty="Only the operator.">
               {({ token_id, role, name, via, created_at }) => (
-                <Row key={token_id} about={`${role}${via ? `, by ${via === "discord" ? "Discord" : "a bot"}` : ""}, since ${when(created_at)}`} actions={<Action confirm={`${name ?? "They"} will be shut out at once.`} run={() => client.call(endpoints.revokeToken, { id, token_id })}>Revoke</Action>}>
+                <Row
+                  key={token_id}
+                  about={`${role}${via ? `, by ${via === "discord" ? "Discord" : "a bot"}` : ""}, since ${when(created_at)}`}
+                  actions={
+                    <Action
+                      confirm={`${name ?? "They"} will be shut out at once.`}
+                      run={() => client.call(endpoints.revokeToken, { id, token_id })}
+                    >
+                      Revoke
+                    </Action>
+                  }
+                >
                   {name ?? "Unnamed"}
                 </Row>
               )}

@@ -1,9 +1,9 @@
-import { Button, Menu, Textarea, TextInput } from "@mantine/core";
-import { notifications } from "@mantine/notifications";
+import { Group, NativeSelect, Textarea, TextInput } from "@mantine/core";
 import { useState } from "react";
 import type { Json } from "../../../lib/campaign/json.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { rowText } from "../../../lib/telling/changes.ts";
+import { typedSecret } from "../../../lib/telling/turn.ts";
 import { useAccess, useRead } from "../api/access.ts";
 import { Action, Form } from "../kit/actions.tsx";
 import { Loaded } from "../kit/loaded.tsx";
@@ -18,28 +18,50 @@ export function Secrets() {
   const [filter, setFilter] = useState("");
   const [listener, setListener] = useState("");
   const seat = listener || known.seats[0]?.seat;
-  const commit = (turn_id: string, declaration: string, delta: Json) => client.call(endpoints.playTurn, { id, body: { turn_id, declaration, delta } });
+  const commit = (turn_id: string, declaration: string, delta: Json) =>
+    client.call(endpoints.playTurn, { id, body: { turn_id, declaration, delta } });
   return (
     <>
-      <Section title="Seal a secret" about="The log gets only a commitment to it. When you reveal it, the players can see that it was there all along.">
+      <Section
+        title="Seal a secret"
+        about="The log gets only a commitment to it. When you reveal it, the players can see that it was there all along."
+      >
         <Form
           submit="Seal it"
           done="Sealed."
-          run={({ text, turnId }) => commit(turnId, "/seal", { seal: [{ sealed_id: `secret:${turnId}`, scope: "world", payload: { text: text("secret") }, terms: termsIn(text("terms")) }] })}
+          run={({ text, turnId }) =>
+            commit(turnId, "/seal", { seal: [typedSecret(turnId, text("secret"), text("terms"))] })
+          }
         >
           <Textarea name="secret" label="What is true" required />
-          <TextInput name="terms" label="Words that would give it away" description="Between commas. Narration that uses one is refused." />
+          <TextInput
+            name="terms"
+            label="Words that would give it away"
+            description="Between commas. Narration that uses one is refused."
+          />
         </Form>
       </Section>
       <Loaded query={useRead(endpoints.listSecrets, { id })}>
         {({ sealed, revealed }) => {
-          const found = sealed.filter((row) => row.kind !== "file" && rowText(row).toLowerCase().includes(filter.toLowerCase())).reverse();
+          const found = sealed
+            .filter((row) => row.kind !== "file" && rowText(row).toLowerCase().includes(filter.toLowerCase()))
+            .reverse();
           return (
             <>
               <Section title="Sealed">
                 <Group grow>
                   <TextInput label="Find" value={filter} onChange={({ target }) => setFilter(target.value)} />
-                  {seat && <NativeSelect label="Whisper to" value={seat} data={known.seats.map((one) => ({ value: one.seat, label: known.seatName(one.seat) ?? one.seat }))} onChange={({ target }) => setListener(target.value)} />}
+                  {seat && (
+                    <NativeSelect
+                      label="Whisper to"
+                      value={seat}
+                      data={known.seats.map((one) => ({
+                        value: one.seat,
+                        label: known.seatName(one.seat) ?? one.seat,
+                      }))}
+                      onChange={({ target }) => setListener(target.value)}
+                    />
+                  )}
                 </Group>
                 <Rows items={found.slice(0, SHOWN)} empty="Nothing is sealed.">
                   {(row) => {
@@ -47,15 +69,28 @@ export function Secrets() {
                     return (
                       <Row
                         key={row.commitment}
-                        about={[row.kind, `sealed at turn ${row.sealed_at}`, row.terms.length > 0 && `terms: ${row.terms.join(", ")}`].filter(Boolean).join(" · ")}
+                        about={[
+                          row.kind,
+                          `sealed at turn ${row.sealed_at}`,
+                          row.terms.length > 0 && `terms: ${row.terms.join(", ")}`,
+                        ]
+                          .filter(Boolean)
+                          .join(" · ")}
                         actions={
                           <>
                             {seat && (
-                              <Action done="Whispered." confirm={`${known.seatName(seat) ?? "That seat"} will read this, and that cannot be undone: ${rowText(row)}`} run={(turnId) => commit(turnId, "/seal", { whisper: [{ sealed_id: ref, seat }] })}>
+                              <Action
+                                done="Whispered."
+                                confirm={`${known.seatName(seat) ?? "That seat"} will read this, and that cannot be undone: ${rowText(row)}`}
+                                run={(turnId) => commit(turnId, "/seal", { whisper: [{ sealed_id: ref, seat }] })}
+                              >
                                 Whisper
                               </Action>
                             )}
-                            <Action confirm={`The whole table will read this, and that cannot be undone: ${rowText(row)}`} run={(turnId) => commit(turnId, "/reveal", { reveal: [ref] })}>
+                            <Action
+                              confirm={`The whole table will read this, and that cannot be undone: ${rowText(row)}`}
+                              run={(turnId) => commit(turnId, "/reveal", { reveal: [ref] })}
+                            >
                               Reveal
                             </Action>
                           </>
@@ -69,7 +104,9 @@ export function Secrets() {
                 {found.length > SHOWN && <Faint>And {found.length - SHOWN} more. Type above to find one.</Faint>}
               </Section>
               <Section title="Revealed">
-                <Rows items={revealed} empty="Nothing yet.">{(row) => <div key={row.id}>{rowText(row)}</div>}</Rows>
+                <Rows items={revealed} empty="Nothing yet.">
+                  {(row) => <div key={row.id}>{rowText(row)}</div>}
+                </Rows>
               </Section>
             </>
           );

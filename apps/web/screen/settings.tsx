@@ -37,33 +37,80 @@ function SettingsForm({ latest }: { latest: Shown }) {
   const { client, id } = useAccess();
   const known = useKnown();
   const [opened, setOpened] = useState(latest);
-  const strategies = useRead(endpoints.getCatalog, { id }).data?.strategies.flatMap(({ name }) => name.match(/^(.*)-ruling$/)?.[1] ?? []) ?? [];
+  const strategies =
+    useRead(endpoints.getCatalog, { id }).data?.strategies.flatMap(
+      ({ name }) => name.match(/^(.*)-ruling$/)?.[1] ?? [],
+    ) ?? [];
   async function save(submitted: Submitted) {
     const strategy = submitted.text("strategy");
-    const body = { ...changeFrom(submitted), ...(strategy !== opened.strategy && { strategy }), version: opened.version };
+    const body = {
+      ...changeFrom(submitted),
+      ...(strategy !== opened.strategy && { strategy }),
+      version: opened.version,
+    };
     setOpened(await client.call(endpoints.changeSettings, { id, body }));
   }
-  const reload = latest.version > opened.version && <Action size="sm" run={async () => setOpened(latest)}>Load the newer settings</Action>;
+  const reload = latest.version > opened.version && (
+    <Action size="sm" run={async () => setOpened(latest)}>
+      Load the newer settings
+    </Action>
+  );
   return (
     <Form key={opened.version} submit="Save the settings" done="Saved." keep run={save} beside={reload}>
       <Section title="Who rules">
         <Group grow align="end" preventGrowOverflow={false}>
           <NativeSelect name="adjudicator" label="Adjudicator" data={RULERS} defaultValue={opened.adjudicator ?? ""} />
-          <NativeSelect name="strategy" label="A team's Strategy" data={[...new Set([opened.strategy, ...strategies])]} defaultValue={opened.strategy} />
+          <NativeSelect
+            name="strategy"
+            label="A team's Strategy"
+            data={[...new Set([opened.strategy, ...strategies])]}
+            defaultValue={opened.strategy}
+          />
         </Group>
-        <TextInput name="cap" type="number" min={0} label="Tokens a day, at most" description="Leave it empty for no cap." defaultValue={opened.daily_token_cap ?? ""} />
+        <TextInput
+          name="cap"
+          type="number"
+          min={0}
+          label="Tokens a day, at most"
+          description="Leave it empty for no cap."
+          defaultValue={opened.daily_token_cap ?? ""}
+        />
       </Section>
       <Section title="Lines and veils" about="One to a line. Every model is told them. The oracle cannot read them.">
         <Textarea name="lines" label="Lines: these never happen" defaultValue={opened.lines.join("\n")} />
         <Textarea name="veils" label="Veils: these happen only off the page" defaultValue={opened.veils.join("\n")} />
       </Section>
       <Section title="Rounds">
-        <Checkbox name="rounds" label="Gather everyone's declarations, and rule on them together" defaultChecked={opened.rounds} />
-        <TextInput name="round_seconds" type="number" min={1} required withAsterisk={false} label="Seconds that a round waits" defaultValue={opened.round_seconds} />
-        {known.seats.map(({ seat }) => <Checkbox key={seat} name="absent" value={seat} label={`Do not wait for ${known.seatName(seat) ?? seat}`} defaultChecked={opened.absent.includes(seat)} />)}
+        <Checkbox
+          name="rounds"
+          label="Gather everyone's declarations, and rule on them together"
+          defaultChecked={opened.rounds}
+        />
+        <TextInput
+          name="round_seconds"
+          type="number"
+          min={1}
+          required
+          withAsterisk={false}
+          label="Seconds that a round waits"
+          defaultValue={opened.round_seconds}
+        />
+        {known.seats.map(({ seat }) => (
+          <Checkbox
+            key={seat}
+            name="absent"
+            value={seat}
+            label={`Do not wait for ${known.seatName(seat) ?? seat}`}
+            defaultChecked={opened.absent.includes(seat)}
+          />
+        ))}
       </Section>
     </Form>
   );
 }
 
-export const Settings = () => <Loaded query={useRead(endpoints.getSettings, { id: useAccess().id })}>{(latest) => <SettingsForm latest={latest} />}</Loaded>;
+export const Settings = () => (
+  <Loaded query={useRead(endpoints.getSettings, { id: useAccess().id })}>
+    {(latest) => <SettingsForm latest={latest} />}
+  </Loaded>
+);

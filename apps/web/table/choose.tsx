@@ -49,7 +49,11 @@ export function ChooseCharacter({ known, onSkip }: { known: Known; onSkip: () =>
         )}
       </Loaded>
       <Section title="Someone new">
-        <Form submit="Make this character" beside={skip} run={({ text }) => join({ new_character: { name: text("name") ?? "", description: text("description") } })}>
+        <Form
+          submit="Make this character"
+          beside={skip}
+          run={({ text }) => join({ new_character: { name: text("name") ?? "", description: text("description") } })}
+        >
           <TextInput name="name" label="Name" required maxLength={80} />
           <Textarea name="description" label="Who are they?" maxLength={1000} />
         </Form>

@@ -7,8 +7,16 @@ import { Sending, type Sent } from "./outbox.tsx";
 
 export function Composer({ seat, name }: { seat: string; name: string | undefined }) {
   const { id } = useAccess();
-  const [draft, setDraft] = useLocalStorage({ key: `draft:${id}:${seat}`, defaultValue: "", getInitialValueInEffect: false });
-  const [outbox, setOutbox] = useLocalStorage<Sent[]>({ key: `outbox:${id}:${seat}`, defaultValue: [], getInitialValueInEffect: false });
+  const [draft, setDraft] = useLocalStorage({
+    key: `draft:${id}:${seat}`,
+    defaultValue: "",
+    getInitialValueInEffect: false,
+  });
+  const [outbox, setOutbox] = useLocalStorage<Sent[]>({
+    key: `outbox:${id}:${seat}`,
+    defaultValue: [],
+    getInitialValueInEffect: false,
+  });
   const box = useRef<HTMLTextAreaElement>(null);
 
   function submit(event: { preventDefault(): void }) {
@@ -33,7 +41,9 @@ export function Composer({ seat, name }: { seat: string; name: string | undefine
         <Sending
           key={sent.turn_id}
           sent={sent}
-          onAccepted={() => setOutbox((all) => all.map((one) => (one.turn_id === sent.turn_id ? { ...one, accepted: true } : one)))}
+          onAccepted={() =>
+            setOutbox((all) => all.map((one) => (one.turn_id === sent.turn_id ? { ...one, accepted: true } : one)))
+          }
           onEnded={() => forget(sent)}
           onEdit={() => {
             write([sent.text, draft].filter(Boolean).join("\n"));
@@ -55,9 +65,18 @@ export function Composer({ seat, name }: { seat: string; name: string | undefine
             enterKeyHint="send"
             value={draft}
             onChange={({ target }) => setDraft(target.value)}
-            onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !event.nativeEvent.isComposing && submit(event)}
+            onKeyDown={(event) =>
+              event.key === "Enter" && !event.shiftKey && !event.nativeEvent.isComposing && submit(event)
+            }
           />
-          <ActionIcon size={42} variant="default" aria-label="Roll dice" title="Roll dice, such as /roll 2d6+1 or /roll 1d20 vs 12" disabled={draft !== ""} onClick={() => write("/roll 1d20")}>
+          <ActionIcon
+            size={42}
+            variant="default"
+            aria-label="Roll dice"
+            title="Roll dice, such as /roll 2d6+1 or /roll 1d20 vs 12"
+            disabled={draft !== ""}
+            onClick={() => write("/roll 1d20")}
+          >
             <Dices size={20} />
           </ActionIcon>
           <Button type="submit" size="md" px="md" flex="none">

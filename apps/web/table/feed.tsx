@@ -25,22 +25,43 @@ function Announcer({ turns, known }: Pick<FeedProps, "turns" | "known">) {
       {turns.slice(-5).map((turn) => {
         if (turn.seq <= since || "withheld" in turn) return null;
         const { spoken, rolls, narration, changes, revealed } = tell(turn, known);
-        return <p key={turn.seq}>{[spoken && `${spoken.who ?? "A player"}: ${spoken.words}`, ...rolls.map(rollText), narration, ...revealed, ...changes].filter(Boolean).join(". ")}</p>;
+        return (
+          <p key={turn.seq}>
+            {[
+              spoken && `${spoken.who ?? "A player"}: ${spoken.words}`,
+              ...rolls.map(rollText),
+              narration,
+              ...revealed,
+              ...changes,
+            ]
+              .filter(Boolean)
+              .join(". ")}
+          </p>
+        );
       })}
     </VisuallyHidden>
   );
 }
 
 export function Feed({ turns, telling, earlier, known }: FeedProps) {
-  const undone = useMemo(() => new Set(turns.flatMap((turn) => ("withheld" in turn ? [] : (receiptOf(turn)?.undone ?? [])))), [turns]);
-  const ruling = useQueue().data?.turns.filter(({ status, turn_id }) => status === "ADJUDICATING" && !turns.some((turn) => "turn_id" in turn && turn.turn_id === turn_id)) ?? [];
+  const undone = useMemo(
+    () => new Set(turns.flatMap((turn) => ("withheld" in turn ? [] : (receiptOf(turn)?.undone ?? [])))),
+    [turns],
+  );
+  const ruling =
+    useQueue().data?.turns.filter(
+      ({ status, turn_id }) =>
+        status === "ADJUDICATING" && !turns.some((turn) => "turn_id" in turn && turn.turn_id === turn_id),
+    ) ?? [];
   const told = [...telling.values()].join("");
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be within the keyboard's reach */}
       <section className="feed scrolls" aria-label="The story" tabIndex={0}>
         <div className="column">
-          <Center>{earlier ? <Action run={earlier}>Earlier turns</Action> : <div className="eyebrow">The story begins</div>}</Center>
+          <Center>
+            {earlier ? <Action run={earlier}>Earlier turns</Action> : <div className="eyebrow">The story begins</div>}
+          </Center>
           {turns.map((turn) => (
             <Turn key={turn.seq} turn={turn} known={known} undone={"turn_id" in turn && undone.has(turn.turn_id)} />
           ))}

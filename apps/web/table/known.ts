@@ -6,11 +6,16 @@ import { Names } from "../../../lib/telling/names.ts";
 import { itemsOf, plain } from "../../../lib/telling/text.ts";
 import { useAccess, useRead } from "../api/access.ts";
 
-export const useCommand = (name: Command, query: { limit?: number; record?: string } = {}) => useRead(endpoints.runCommand, { id: useAccess().id, name, query });
+export const useCommand = (name: Command, query: { limit?: number; record?: string } = {}) =>
+  useRead(endpoints.runCommand, { id: useAccess().id, name, query });
 
 export function useQueue() {
   // A turn that is being ruled on moves with no event to say so.
-  return useRead(endpoints.getQueue, { id: useAccess().id }, { refetchInterval: (queue) => (queue?.turns.some(({ status }) => status !== "HELD") ? 1000 : false) });
+  return useRead(
+    endpoints.getQueue,
+    { id: useAccess().id },
+    { refetchInterval: (queue) => (queue?.turns.some(({ status }) => status !== "HELD") ? 1000 : false) },
+  );
 }
 
 /** Names for ids, as the table knows them. */
@@ -23,7 +28,11 @@ export function useKnown(character?: string) {
     const known = new Names(character);
     known.learn(world?.records ?? [], seats ?? []);
     for (const item of itemsOf(projects ?? null, "projects")) known.learnProject(item);
-    const records = (world?.records ?? []).map(({ id, body }) => ({ id, name: known.nameOf(id), type: plain(field(body, "type")) }));
+    const records = (world?.records ?? []).map(({ id, body }) => ({
+      id,
+      name: known.nameOf(id),
+      type: plain(field(body, "type")),
+    }));
     return Object.assign(known, { records });
   }, [world, seats, projects, character]);
 }

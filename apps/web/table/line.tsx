@@ -19,7 +19,11 @@ interface LineProps {
 function NewWhispers({ seat }: { seat: string }) {
   const { id, key } = useAccess();
   const whispers = useRead(endpoints.listSecrets, { id }).data?.whispers ?? [];
-  const [read, setRead] = useLocalStorage({ key: `whispers:${key}:${id}:${seat}`, defaultValue: 0, getInitialValueInEffect: false });
+  const [read, setRead] = useLocalStorage({
+    key: `whispers:${key}:${id}:${seat}`,
+    defaultValue: 0,
+    getInitialValueInEffect: false,
+  });
   const next = whispers[read];
   return (
     next && (
@@ -41,7 +45,9 @@ export function Line({ seat, acts, known }: LineProps) {
   const waiting = turns.filter(({ status }) => status !== "ADJUDICATING");
   const inRound = waiting.filter(({ waiting_for }) => waiting_for === "round");
   const absent = useRead(endpoints.getSettings, { id }, { enabled: inRound.length > 0 }).data?.absent ?? [];
-  const silent = known.seats.filter((one) => !absent.includes(one.seat) && !inRound.some((turn) => turn.seat === one.seat));
+  const silent = known.seats.filter(
+    (one) => !absent.includes(one.seat) && !inRound.some((turn) => turn.seat === one.seat),
+  );
   return (
     <>
       {paused && (
@@ -53,9 +59,13 @@ export function Line({ seat, acts, known }: LineProps) {
       {roll_requests.map((request) => (
         <Note key={request.id} role="status">
           <Group justify="space-between" gap="xs">
-            {request.seat === seat ? "The GM asks you" : `Waiting for ${known.seatName(request.seat) ?? "a player"}`} to roll {askedText(request)}.
+            {request.seat === seat ? "The GM asks you" : `Waiting for ${known.seatName(request.seat) ?? "a player"}`} to
+            roll {askedText(request)}.
             {acts && request.seat === seat && (
-              <Action variant="filled" run={(turn_id) => client.submit(endpoints.roll, { id, body: { turn_id, answers: request.id } })}>
+              <Action
+                variant="filled"
+                run={(turn_id) => client.submit(endpoints.roll, { id, body: { turn_id, answers: request.id } })}
+              >
                 Roll {request.dice}
               </Action>
             )}
@@ -71,13 +81,20 @@ export function Line({ seat, acts, known }: LineProps) {
               </Text>
               <Chip>{turn.place ? `Number ${turn.place} in line.` : standingText(turn)}</Chip>
               {acts && turn.seat === seat && (
-                <Action size="compact-xs" run={() => client.call(endpoints.withdrawTurn, { id, turn_id: turn.turn_id })}>
+                <Action
+                  size="compact-xs"
+                  run={() => client.call(endpoints.withdrawTurn, { id, turn_id: turn.turn_id })}
+                >
                   Withdraw
                 </Action>
               )}
             </Group>
           ))}
-          {inRound.length > 0 && silent.length > 0 && <Faint>Yet to speak this round: {silent.map((one) => known.seatName(one.seat) ?? "a player").join(", ")}.</Faint>}
+          {inRound.length > 0 && silent.length > 0 && (
+            <Faint>
+              Yet to speak this round: {silent.map((one) => known.seatName(one.seat) ?? "a player").join(", ")}.
+            </Faint>
+          )}
         </section>
       )}
     </>

@@ -42,7 +42,10 @@ function hear(live: Live, news: News): Live {
     case "narration": {
       const before = live.telling.get(news.turn_id) ?? "";
       // One turn is told at a time, so any other is left over from a worker that was lost.
-      return { ...live, telling: new Map([[news.turn_id, before + (/^\s/.test(news.text) || !before ? "" : " ") + news.text]]) };
+      return {
+        ...live,
+        telling: new Map([[news.turn_id, before + (/^\s/.test(news.text) || !before ? "" : " ") + news.text]]),
+      };
     }
     case "narration_withdrawn":
       return { ...live, telling: without(live.telling, news.turn_id) };
@@ -64,7 +67,10 @@ export function useLive(): Live & { earlier: (() => Promise<void>) | undefined }
   const { client, id } = useAccess();
   const [live, tell] = useReducer(hear, START);
   const readAll = useThrottledCallback(() => cache.invalidateQueries({ queryKey: [id] }), 250);
-  const readQueue = useThrottledCallback(() => cache.invalidateQueries({ queryKey: [id], predicate: ({ queryKey }) => STIRRED.includes(queryKey[1]) }), 250);
+  const readQueue = useThrottledCallback(
+    () => cache.invalidateQueries({ queryKey: [id], predicate: ({ queryKey }) => STIRRED.includes(queryKey[1]) }),
+    250,
+  );
 
   useEffect(() => {
     const leaving = new AbortController();
@@ -74,7 +80,11 @@ export function useLive(): Live & { earlier: (() => Promise<void>) | undefined }
       let first: Promise<void> | undefined;
       // The page is read only once the stream is open, so that no turn can fall between the two.
       async function readLatest() {
-        const { transactions } = await client.call(endpoints.listTransactions, { id, query: { before: "end", limit: PAGE }, signal });
+        const { transactions } = await client.call(endpoints.listTransactions, {
+          id,
+          query: { before: "end", limit: PAGE },
+          signal,
+        });
         tell({ type: "afresh" });
         tell({ type: "page", turns: transactions });
         witness(id, transactions);
@@ -84,7 +94,13 @@ export function useLive(): Live & { earlier: (() => Promise<void>) | undefined }
         if (first) readAll();
         first ??= readLatest().catch(() => stop.abort());
       }
-      const options = { id, hints: true, signal: AbortSignal.any([signal, stop.signal]), onOpen, onWait: () => tell({ type: "lost" }) };
+      const options = {
+        id,
+        hints: true,
+        signal: AbortSignal.any([signal, stop.signal]),
+        onOpen,
+        onWait: () => tell({ type: "lost" }),
+      };
       for await (const event of client.events(options)) {
         await first;
         if (stop.signal.aborted) return;
@@ -109,7 +125,10 @@ export function useLive(): Live & { earlier: (() => Promise<void>) | undefined }
 
   const oldest = live.turns?.[0]?.seq;
   async function earlier() {
-    const { transactions } = await client.call(endpoints.listTransactions, { id, query: { before: `${oldest}`, limit: PAGE } });
+    const { transactions } = await client.call(endpoints.listTransactions, {
+      id,
+      query: { before: `${oldest}`, limit: PAGE },
+    });
     tell({ type: "page", turns: transactions });
   }
   return { ...live, earlier: oldest ? earlier : undefined };

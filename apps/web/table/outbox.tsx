@@ -4,6 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import type { Client } from "../../../lib/client/client.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
+import type { TurnState } from "../../../lib/client/shapes.ts";
 import { rollFrom } from "../../../lib/telling/turn.ts";
 import { useAccess } from "../api/access.ts";
 import { isRefusal } from "../api/cache.ts";
@@ -32,9 +33,10 @@ interface SendingProps {
 
 export function Sending({ sent, onAccepted, onEnded, onEdit }: SendingProps) {
   const { client, id, key } = useAccess();
-  const { data, error, failureCount } = useQuery({
+  const { data, error, failureCount } = useQuery<Pick<TurnState, "problem"> & { status: string }>({
     queryKey: [id, endpoints.getTurn.path, key, sent.turn_id, sent.accepted],
-    queryFn: async () => (sent.accepted ? client.call(endpoints.getTurn, { id, turn_id: sent.turn_id }) : send(client, id, sent)),
+    queryFn: async () =>
+      sent.accepted ? client.call(endpoints.getTurn, { id, turn_id: sent.turn_id }) : send(client, id, sent),
     retry: (_, failure) => !isRefusal(failure),
     retryDelay: (count) => Math.min(500 * 2 ** count, 4000),
     enabled: ({ state }) => !isRefusal(state.error),
@@ -45,8 +47,16 @@ export function Sending({ sent, onAccepted, onEnded, onEdit }: SendingProps) {
     if (committed) onEnded();
     else if (data && !sent.accepted) onAccepted();
   });
-  const problem = error?.message ?? (data && "problem" in data ? data.problem?.detail : undefined);
-  if (!problem) return !sent.accepted && failureCount > 0 && <Note role="status" title="Not sent yet, and still trying">{sent.text}</Note>;
+  const problem = error?.message ?? data?.problem?.detail;
+  if (!problem)
+    return (
+      !sent.accepted &&
+      failureCount > 0 && (
+        <Note role="status" title="Not sent yet, and still trying">
+          {sent.text}
+        </Note>
+      )
+    );
   return (
     <Note tone="bad" role="alert" title="Not played">
       {data?.status === "CANCELLED" ? "It was withdrawn." : problem}

@@ -7,7 +7,12 @@ import { endpoints } from "../../../lib/client/endpoints.ts";
 export type Findings = Awaited<ReturnType<typeof checkLog>>;
 
 /** Hashes the whole public log here, and takes no verdict from the server. */
-export async function checkLog(client: Client, id: string, expected: string | undefined, onProgress: (checked: number) => void) {
+export async function checkLog(
+  client: Client,
+  id: string,
+  expected: string | undefined,
+  onProgress: (checked: number) => void,
+) {
   const audit = new ChainAudit(expected);
   let [checked, withheld] = [0, 0];
   let after: string | undefined;

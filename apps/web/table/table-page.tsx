@@ -24,13 +24,20 @@ export function PauseButton({ client }: { client: Client }) {
   const { id } = useAccess();
   const paused = useQueue().data?.paused;
   return (
-    <Action h={34} flex="none" variant={paused ? "filled" : "default"} run={() => client.call(paused ? endpoints.resume : endpoints.pause, { id })}>
+    <Action
+      h={34}
+      flex="none"
+      variant={paused ? "filled" : "default"}
+      run={() => client.call(paused ? endpoints.resume : endpoints.pause, { id })}
+    >
       {paused ? "Resume" : "Pause"}
     </Action>
   );
 }
 
-export const Connection = ({ connected }: { connected: boolean }) => <div role="status">{!connected && <Chip tone="bad">Reconnecting…</Chip>}</div>;
+export const Connection = ({ connected }: { connected: boolean }) => (
+  <div role="status">{!connected && <Chip tone="bad">Reconnecting…</Chip>}</div>
+);
 
 function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: string | undefined }) {
   const { id } = useAccess();
@@ -63,7 +70,11 @@ function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: s
         <Text className="eyebrow" ta="center" px="md" py={6} lineClamp={1} fz="0.75rem" fw={700} c="dimmed">
           {status && sceneOf(status.content, known)}
         </Text>
-        {live.turns ? <Feed turns={live.turns} telling={live.telling} earlier={live.earlier} known={known} /> : <Waiting />}
+        {live.turns ? (
+          <Feed turns={live.turns} telling={live.telling} earlier={live.earlier} known={known} />
+        ) : (
+          <Waiting />
+        )}
         <div className="hand scrolls">
           <Stack className="column" gap="xs">
             <Line seat={seat} acts={acts} known={known} />
@@ -71,7 +82,11 @@ function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: s
               <Composer seat={seat} name={character && known.nameOf(character)} />
             ) : (
               <Group justify="space-between">
-                <Faint>{isGm ? `You are seeing the table as ${known.seatName(seat ?? "") ?? "everyone"} sees it.` : "You are watching."}</Faint>
+                <Faint>
+                  {isGm
+                    ? `You are seeing the table as ${known.seatName(seat ?? "") ?? "everyone"} sees it.`
+                    : "You are watching."}
+                </Faint>
                 {isGm && (
                   <Button component="a" href={`#/screen/${id}`} size="xs">
                     Go to the GM's screen
@@ -95,14 +110,18 @@ function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: s
   );
   return (
     <Page title={campaign.data?.title ?? "Turnkeeper"} grants={grants} id={id} tools={tools}>
-      <Loaded query={seats}>{() => (acts && !character && !skipped ? <ChooseCharacter known={known} onSkip={skip} /> : table)}</Loaded>
+      <Loaded query={seats}>
+        {() => (acts && !character && !skipped ? <ChooseCharacter known={known} onSkip={skip} /> : table)}
+      </Loaded>
     </Page>
   );
 }
 
 /** A GM reads this page as a spectator or as one seat, so it is safe on a shared screen. */
 export function TablePage({ grants, id, seeAs }: { grants: Grant[]; id: string; seeAs: string | undefined }) {
-  const grant = seeAs ? grantAt(grants, id, "gm", "operator") : grantAt(grants, id, "player", "gm", "operator", "spectator");
+  const grant = seeAs
+    ? grantAt(grants, id, "gm", "operator")
+    : grantAt(grants, id, "player", "gm", "operator", "spectator");
   const key = grant?.key;
   const access = useMemo(() => key && { ...accessFor({ key }, seeAs ?? "*"), id }, [key, seeAs, id]);
   if (!grant || !access) return <NotYours grants={grants} />;

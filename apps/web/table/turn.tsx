@@ -10,7 +10,8 @@ import type { Logged } from "./live.ts";
 
 const MOST_CHANGES = 24;
 
-const toneOf = ({ success, mixed }: Roll): Tone => (success === undefined ? "plain" : success ? "good" : mixed ? "accent" : "bad");
+const toneOf = ({ success, mixed }: Roll): Tone =>
+  success === undefined ? "plain" : success ? "good" : mixed ? "accent" : "bad";
 
 export const Die = ({ roll }: { roll: Roll }) => (
   <Group gap="sm" wrap="nowrap" className={`tone-${toneOf(roll)}`}>
