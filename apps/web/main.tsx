@@ -19,7 +19,7 @@ setNonce(nonce);
 createRoot(document.getElementById("app") ?? document.body).render(
   <MantineProvider theme={theme} cssVariablesResolver={variables} defaultColorScheme="auto" getStyleNonce={() => nonce}>
     <QueryClientProvider client={cache}>
-      <Notifications position="top-center" />
+      <Notifications position="bottom-right" limit={2} autoClose={2500} containerWidth={320} />
       <App />
     </QueryClientProvider>
   </MantineProvider>,

@@ -3,7 +3,7 @@ import { type Decision, decide, type Table } from "../../lib/campaign/decide.ts"
 import { canonical } from "../../lib/campaign/json.ts";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import type { Settings } from "../../lib/campaign/settings.ts";
-import { type Reason, reasonOf } from "../../lib/campaign/shapes.ts";
+import { HELD, type Reason, reasonOf } from "../../lib/campaign/shapes.ts";
 import { timestamp } from "../../lib/campaign/transaction.ts";
 import type { Turn } from "../../lib/campaign/turn.ts";
 import { ruleByOracle } from "../../lib/dm/by-oracle.ts";
@@ -22,8 +22,6 @@ import { parseTurn, type WaitingTurn } from "../../lib/store/inbox.ts";
 import { liveRoles } from "../../lib/store/tokens.ts";
 import type { Declared, Hearing, Sittings } from "./sittings.ts";
 
-// A player is told only this much. Why a ruling was refused can give a secret away.
-const HELD: Reason = { code: "held", detail: "This turn is waiting for the GM." };
 const NO_RULING: Reason = {
   code: "ruling_failed",
   detail: "No ruling could be made, and nothing has changed. Send the turn again, or ask the GM.",

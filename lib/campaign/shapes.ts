@@ -26,6 +26,9 @@ export const Reason = z.object({
 });
 export type Reason = z.infer<typeof Reason>;
 
+/** A player is told only this much. Why a ruling was refused can give a secret away. */
+export const HELD: Reason = { code: "held", detail: "This turn is waiting for the GM." };
+
 export const reasonOf = (refusal: Refusal): Reason => ({ code: refusal.code, detail: refusal.message });
 
 export function describeIssues(error: z.ZodError, root = ""): string {

@@ -25,7 +25,7 @@ const SCENERY = ["description", ...STAGE_DIRECTIONS];
 export const words = (key: string): string => key.replaceAll("_", " ");
 
 export const signed = (amount: JsonNumber): string =>
-  toNumber(amount) < 0 ? plain(amount).replace("-", "−") : `+${plain(amount)}`;
+  (toNumber(amount) < 0 ? plain(amount).replace("-", "−") : `+${plain(amount)}`).replace(/\.0$/, "");
 
 export const isStageDirection = (attribute: string): boolean => SCENERY.includes(attribute);
 

@@ -18,7 +18,7 @@ export const launch = () =>
 export async function openVisitor(browser, url, size = "wide") {
   const context = await browser.newContext({ viewport: SIZES[size], reducedMotion: "reduce" });
   const page = await context.newPage();
-  page.setDefaultTimeout(+process.env.T || 20_000);
+  page.setDefaultTimeout(20_000);
   const visitor = { page, context, heard: "", faults: [], urls: [] };
   await context.exposeFunction("overhear", (text) => {
     visitor.heard += text;
@@ -70,6 +70,11 @@ export async function openVisitor(browser, url, size = "wide") {
       await link.click();
       await link.and(page.locator("[aria-current]")).waitFor();
     },
+    async addChange(name, within = page) {
+      await visitor.click("Add a change", within);
+      await page.getByRole("menuitem", { name }).click();
+      await page.getByRole("menu").waitFor({ state: "detached" });
+    },
     async menu(name) {
       await page.getByRole("button", { name: "Menu" }).click();
       await page.getByRole("menuitem", { name }).click();
@@ -85,7 +90,7 @@ export async function openVisitor(browser, url, size = "wide") {
         await page.evaluate(axe.source);
         // A colour that is still fading in has no contrast to speak of.
         await expect
-          .poll(() => page.evaluate(findFaults), { message: `${name}, ${shape}`, timeout: +process.env.T || 10_000 })
+          .poll(() => page.evaluate(findFaults), { message: `${name}, ${shape}`, timeout: 10_000 })
           .toEqual([]);
         if (!process.env.SCREENSHOTS) continue;
         mkdirSync(process.env.SCREENSHOTS, { recursive: true });

@@ -64,7 +64,7 @@ export const CHANGE_KINDS: ChangeKind[] = [
     fields: [
       { name: "account", label: "Account", type: "account" },
       number("amount", "Amount, + or −"),
-      { name: "unit", label: "Unit, if not the account's name", optional: true },
+      { name: "unit", label: "Unit, if new", optional: true },
       { name: "memo", label: "What for", optional: true },
     ],
     hides: true,

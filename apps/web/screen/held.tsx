@@ -3,6 +3,7 @@ import { useDisclosure } from "@mantine/hooks";
 import { useState } from "react";
 import type * as z from "zod";
 import { canonical } from "../../../lib/campaign/json.ts";
+import { HELD } from "../../../lib/campaign/shapes.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Queue, Resolution } from "../../../lib/client/table-endpoints.ts";
 import { previewLines } from "../../../lib/telling/preview.ts";
@@ -102,7 +103,7 @@ export function HeldTurn({ turn, known }: { turn: Held; known: Known }) {
   return (
     <Stack component="article" className="card" gap="sm" aria-label={`Held: ${turn.declaration.slice(0, 80)}`}>
       <Spoken who={known.seatName(turn.seat ?? "")} words={turn.declaration} />
-      <Faint>{reason}</Faint>
+      {reason !== HELD.detail && <Note tone="bad">{reason}</Note>}
       {draft && !own ? (
         <Draft key={canonical(draft)} turn={turn} known={known} />
       ) : (

@@ -1,5 +1,17 @@
 /** Narration and changes, as a form. */
-import { Autocomplete, Checkbox, CloseButton, Fieldset, Group, NativeSelect, Textarea, TextInput } from "@mantine/core";
+import {
+  Autocomplete,
+  Button,
+  Checkbox,
+  CloseButton,
+  Fieldset,
+  Group,
+  Menu,
+  NativeSelect,
+  Textarea,
+  TextInput,
+} from "@mantine/core";
+import { Plus } from "lucide-react";
 import { useState } from "react";
 import { field, isObject, type JsonObject } from "../../../lib/campaign/json.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
@@ -47,7 +59,7 @@ function Input({
   field: Field;
   facts: ReturnType<typeof useCampaignFacts>;
 }) {
-  const common = { name: prefix + name, label, required: !optional, withAsterisk: false, flex: "1 1 9rem" };
+  const common = { name: prefix + name, label, required: !optional, withAsterisk: false, flex: "1 1 7.5rem" };
   if (type === undefined) return <TextInput {...common} />;
   if (type === "number") return <TextInput {...common} type="number" step="any" />;
   if (type === "account" || type === "project")
@@ -84,11 +96,6 @@ export function useOutcome() {
     );
   }
 
-  function add(label: string) {
-    const kind = CHANGE_KINDS.find((one) => one.label === label);
-    if (kind) setRows([...rows, { key: newTurnId(), kind }]);
-  }
-
   const changes = (
     <>
       {rows.map(({ key, kind }) => (
@@ -107,13 +114,22 @@ export function useOutcome() {
           </Group>
         </Fieldset>
       ))}
-      <NativeSelect
-        aria-label="Add a change"
-        maw={280}
-        value=""
-        data={[{ value: "", label: "Add a change…" }, ...CHANGE_KINDS.map(({ label }) => label)]}
-        onChange={({ target }) => add(target.value)}
-      />
+      <div>
+        <Menu position="bottom-start" withInitialFocusPlaceholder={false}>
+          <Menu.Target>
+            <Button variant="default" size="xs" leftSection={<Plus size={14} />}>
+              Add a change
+            </Button>
+          </Menu.Target>
+          <Menu.Dropdown mah="min(22rem, 45dvh)" style={{ overflowY: "auto" }}>
+            {CHANGE_KINDS.map((kind) => (
+              <Menu.Item key={kind.label} onClick={() => setRows([...rows, { key: newTurnId(), kind }])}>
+                {kind.label}
+              </Menu.Item>
+            ))}
+          </Menu.Dropdown>
+        </Menu>
+      </div>
     </>
   );
   return { changes, deltaOf, isEmpty: rows.length === 0, clear: () => setRows([]) };

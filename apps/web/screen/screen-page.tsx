@@ -19,6 +19,8 @@ import { Seats } from "./seats.tsx";
 import { Secrets } from "./secrets.tsx";
 import { Settings } from "./settings.tsx";
 
+const bringIntoView = (link: HTMLElement | null) => link?.scrollIntoView({ block: "nearest", inline: "center" });
+
 function Screen({ grants, tab }: { grants: Grant[]; tab: string }) {
   const { id, client } = useAccess();
   const { turns = [], connected } = useLive();
@@ -50,6 +52,7 @@ function Screen({ grants, tab }: { grants: Grant[]; tab: string }) {
               key={path}
               href={`#/screen/${id}/${path}`}
               label={label}
+              ref={path === tab ? bringIntoView : undefined}
               aria-current={path === tab ? "page" : undefined}
               rightSection={path === "play" && held > 0 && <Chip tone="accent">{held} held</Chip>}
             />

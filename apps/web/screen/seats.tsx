@@ -124,7 +124,7 @@ export function Seats() {
                 </>
               }
             >
-              {name ?? seat}
+              {name ?? "A player who gave no name"}
             </Row>
           )}
         </Rows>

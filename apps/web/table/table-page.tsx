@@ -1,4 +1,4 @@
-import { ActionIcon, Button, Drawer, Group, Stack, Text } from "@mantine/core";
+import { ActionIcon, Button, Drawer, Group, Stack } from "@mantine/core";
 import { useDisclosure, useMediaQuery } from "@mantine/hooks";
 import { BookOpen } from "lucide-react";
 import { useMemo } from "react";
@@ -67,9 +67,7 @@ function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: s
   const table = (
     <div className="table">
       <main className="stage">
-        <Text className="eyebrow" ta="center" px="md" py={6} lineClamp={1} fz="0.75rem" fw={700} c="dimmed">
-          {status && sceneOf(status.content, known)}
-        </Text>
+        <div className="eyebrow scene">{status && sceneOf(status.content, known)}</div>
         {live.turns ? (
           <Feed turns={live.turns} telling={live.telling} earlier={live.earlier} known={known} />
         ) : (
