@@ -4,11 +4,12 @@ import { canonical, type Writable } from "../../lib/campaign/json.ts";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import { ApiError } from "../../lib/client/errors.ts";
 import { PackageError } from "../../lib/package/error.ts";
+import { TeamsError } from "../../lib/teams/error.ts";
 import { printable } from "../../lib/telling/text.ts";
 
 /** What a verb has to say, in both forms. */
 export interface Report {
-  json: { readonly status: string; readonly [key: string]: Writable | undefined };
+  json: { readonly [key: string]: Writable | undefined };
   lines: () => string[];
 }
 
@@ -19,7 +20,7 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 function codeOf(error: unknown): string | undefined {
   if (error instanceof ApiError) return error.problem.code;
   if (error instanceof PackageError) return "package_invalid";
-  return error instanceof Refusal ? error.code : undefined;
+  return error instanceof Refusal || error instanceof TeamsError ? error.code : undefined;
 }
 
 function explain(error: unknown): string {

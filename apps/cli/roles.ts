@@ -21,7 +21,7 @@ export async function runRoles(
   const settings = readSettings(process.env);
   const { host = "127.0.0.1", port = DEFAULT_PORT } = options;
   if (!/^\d+$/.test(port) || Number(port) > 65535) throw new Error("--port must be a number from 0 to 65535.");
-  const teams = await openTeams(process.env, settings.teamsConfig);
+  const teams = await openTeams(process.env, settings.teamsConfig, settings.durableRuns);
   const folder = dataFolder(options.dataDir);
   // Heard from the start, and every time: npm passes on a Ctrl-C that the terminal has sent us already.
   const told = new Promise((resolve) => {

@@ -1,13 +1,20 @@
-import { Worker } from "bullmq";
 import { repeat } from "../../lib/flow/repeat.ts";
-import { RUN_QUEUE, type RunJob } from "../../lib/queue/queues.ts";
-import { connectRedis } from "../../lib/queue/redis.ts";
+import { durableHost } from "../../lib/server/durable.ts";
 import type { Services } from "../../lib/server/services.ts";
-import { CANCELLED_BY_GM, endRun, failRun, pulseRuns, saveChildren, sweepRuns, takeRun } from "../../lib/store/runs.ts";
+import {
+  CANCELLED_BY_GM,
+  childrenOf,
+  cutOff,
+  endRun,
+  outcomeOfRun,
+  pulseRuns,
+  type StoredRun,
+  saveChildren,
+} from "../../lib/store/runs.ts";
+import { activate } from "../../lib/teams/durable/activation.ts";
 import { TeamsError } from "../../lib/teams/error.ts";
-import { readRequest } from "../../lib/teams/request.ts";
 import { type ChildRecord, type Outcome, RunId } from "../../lib/teams/run/outcome.ts";
-import { planDigestOf, type RunOptions, runRequest } from "../../lib/teams/run/run.ts";
+import type { RunOptions } from "../../lib/teams/run/run.ts";
 
 const PULSE_MS = 500;
 
@@ -18,10 +25,26 @@ interface Live {
   ended: Promise<unknown>;
 }
 
+export interface Ran {
+  outcome: Outcome;
+  children: ChildRecord[];
+}
+
+/** A member that is tried again is another child. */
+const keyOf = ({ stage, index, startedAt }: ChildRecord) => `${stage} ${index} ${startedAt}`;
+
+/** The run is in other hands, or Redis is away. Either way it is for a later try. */
+function leaseGone(error: unknown): "busy" {
+  if (error instanceof TeamsError && ["LEASE_LOST", "LEGION_DURABLE_COORDINATION_UNAVAILABLE"].includes(error.code))
+    return "busy";
+  throw error;
+}
+
 /** This worker's Team Runs. Each has a row that shows its progress, and through which it can be cancelled. */
 export class Runs {
   readonly #live = new Map<string, Live>();
   readonly #stopPulse: () => Promise<void>;
+  #stopped = false;
 
   constructor(private readonly services: Services) {
     this.#stopPulse = repeat(
@@ -31,41 +54,73 @@ export class Runs {
     );
   }
 
-  /** Carries out a run whose row is there already. */
-  carry(runId: RunId, signal: AbortSignal | undefined, run: (options: RunOptions) => Promise<Outcome>) {
-    const { db, log, announce } = this.services;
-    const live: Live = { stop: new AbortController(), children: new Map(), unsaved: false, ended: Promise.resolve() };
+  /** Carries out an ordinary run whose row is there already. */
+  carry(runId: RunId, signal: AbortSignal | undefined, run: (options: RunOptions) => Promise<Outcome>): Promise<Ran> {
+    return this.#tend(runId, signal, [], async (options, children) => this.#end(await run(options), children()));
+  }
+
+  /** Activates a durable run for as long as this worker can take it further. Undefined if it has not ended. */
+  async advance(run: StoredRun, signal?: AbortSignal, onText?: RunOptions["onText"]): Promise<Ran | undefined> {
+    const { db, teams, announce } = this.services;
+    const outcome = outcomeOfRun(run);
+    if (outcome) return { outcome, children: childrenOf(run) };
+    if (this.#live.has(run.id) || this.#stopped) return undefined;
+    return this.#tend(RunId.parse(run.id), signal, childrenOf(run).map(cutOff), async (options, children) => {
+      let reached: Awaited<ReturnType<typeof activate>> = "open";
+      while (reached === "open" && !options.signal?.aborted)
+        reached = await activate(teams.catalog, teams.host, await durableHost(this.services), {
+          ...options,
+          onText,
+        }).catch(leaseGone);
+      if (typeof reached === "object") return this.#end(reached, children());
+      if (reached !== "busy") await saveChildren(db.queries, run.id, children(), true);
+      announce({ about: "job", jobId: run.id });
+      return undefined;
+    });
+  }
+
+  async #end(outcome: Outcome, children: ChildRecord[]): Promise<Ran> {
+    await endRun(this.services.db.queries, outcome, children);
+    this.services.announce({ about: "job", jobId: outcome.runId });
+    return { outcome, children };
+  }
+
+  #tend<T>(
+    runId: RunId,
+    signal: AbortSignal | undefined,
+    earlier: ChildRecord[],
+    work: (options: RunOptions, children: () => ChildRecord[]) => Promise<T>,
+  ): Promise<T> {
+    const { db, log } = this.services;
+    const live: Live = {
+      stop: new AbortController(),
+      children: new Map(earlier.map((child) => [keyOf(child), child])),
+      unsaved: false,
+      ended: Promise.resolve(),
+    };
+    const children = () => [...live.children.values()];
     const onRecord = (record: ChildRecord) => {
-      live.children.set(`${record.stage} ${record.index}`, record);
+      live.children.set(keyOf(record), record);
       live.unsaved = true;
       // A cleanup that was pending at the end is still watched.
       if (!this.#live.has(runId))
-        saveChildren(db.queries, runId, [...live.children.values()]).catch((error) =>
+        saveChildren(db.queries, runId, children()).catch((error) =>
           log.warn({ err: error }, "could not save a late cleanup"),
         );
     };
     this.#live.set(runId, live);
-    const carried = (async () => {
-      try {
-        const outcome = await run({
-          runId,
-          onRecord,
-          signal: signal ? AbortSignal.any([signal, live.stop.signal]) : live.stop.signal,
-        });
-        const children = [...live.children.values()];
-        live.unsaved = false;
-        await endRun(db.queries, outcome, children);
-        announce({ about: "job", jobId: runId });
-        return { outcome, children };
-      } finally {
-        this.#live.delete(runId);
-      }
-    })();
-    live.ended = carried.catch(() => {});
-    return carried;
+    const options = {
+      runId,
+      onRecord,
+      signal: signal ? AbortSignal.any([signal, live.stop.signal]) : live.stop.signal,
+    };
+    const tended = work(options, children).finally(() => this.#live.delete(runId));
+    live.ended = tended.catch(() => {});
+    return tended;
   }
 
   async stop(): Promise<void> {
+    this.#stopped = true;
     await this.#stopPulse();
     for (const { stop } of this.#live.values()) stop.abort("The worker is shutting down.");
     await Promise.all([...this.#live.values()].map(({ ended }) => ended));
@@ -86,41 +141,4 @@ export class Runs {
       await saveChildren(queries, id, [...live.children.values()], true);
     }
   }
-}
-
-/** Takes the runs that callers ask for. Gives a function that stops it. */
-export async function startRunWorker(services: Services, runs: Runs): Promise<() => Promise<void>> {
-  const { db, place, log, queues, teams } = services;
-
-  async function take({ runId }: RunJob): Promise<void> {
-    const run = await takeRun(db.queries, runId);
-    if (!run) return;
-    try {
-      const request = readRequest(teams.catalog, JSON.parse(run.request ?? "null"));
-      if (planDigestOf(teams.catalog, request) !== run.planDigest)
-        throw new TeamsError("PLAN_INVALID", "The plan is of another generation.");
-      await runs.carry(RunId.parse(runId), undefined, (options) =>
-        runRequest(teams.catalog, request, teams.host, options),
-      );
-    } catch (error) {
-      if (!(error instanceof TeamsError)) throw error;
-      await failRun(db.queries, run, `${error.message} Give the API and its workers the same config and providers.`);
-    }
-  }
-
-  const connection = await connectRedis(place, log, { patient: true });
-  const worker = new Worker<RunJob>(RUN_QUEUE, ({ data }) => take(data), {
-    connection,
-    prefix: place.prefix,
-    concurrency: 256,
-  })
-    .on("failed", (job, error) => log.error({ err: error, run: job?.id }, "a run broke off"))
-    .on("error", (error) => log.debug({ err: error }, "run queue"));
-  const sweep = async () => queues.enqueueRuns(await sweepRuns(db.queries));
-  const stopSweeping = repeat(2000, sweep, (error) => log.debug({ err: error }, "could not sweep runs"));
-
-  return async () => {
-    await Promise.all([stopSweeping(), worker.close(true)]);
-    connection.disconnect();
-  };
 }

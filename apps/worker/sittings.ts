@@ -5,18 +5,20 @@ import { hashJson } from "../../lib/campaign/hash.ts";
 import type { Settings } from "../../lib/campaign/settings.ts";
 import type { Turn } from "../../lib/campaign/turn.ts";
 import { latestTurns } from "../../lib/dm/context.ts";
-import type { Cast, Sitting } from "../../lib/dm/sitting.ts";
+import { type Cast, NoRuling, type Sitting } from "../../lib/dm/sitting.ts";
 import { repeat } from "../../lib/flow/repeat.ts";
+import { beginDurableRun } from "../../lib/server/durable.ts";
 import type { Services } from "../../lib/server/services.ts";
 import { markStarted, stillWanted, type UnderWay } from "../../lib/store/aside.ts";
 import { type Claim, keepCasts } from "../../lib/store/claim.ts";
 import type { WaitingTurn } from "../../lib/store/inbox.ts";
 import { recallFor } from "../../lib/store/recall.ts";
-import { beginRun, checkTokenCap } from "../../lib/store/runs.ts";
+import { beginRun, checkTokenCap, isStopped, runById } from "../../lib/store/runs.ts";
+import { TeamsError } from "../../lib/teams/error.ts";
 import { compilePlan } from "../../lib/teams/plan.ts";
-import { newRunId } from "../../lib/teams/run/outcome.ts";
-import { runPlan } from "../../lib/teams/run/run.ts";
-import type { Runs } from "./runs.ts";
+import { newRunId, runIdOf } from "../../lib/teams/run/outcome.ts";
+import { type RunOptions, runPlan } from "../../lib/teams/run/run.ts";
+import type { Ran, Runs } from "./runs.ts";
 
 const WATCH_MS = 200;
 
@@ -30,6 +32,14 @@ export type Declared = WaitingTurn & { turn: Turn };
 
 /** The sitting was stopped. Its turns are as they were, and the inbox says what is to become of them. */
 export class Interrupted extends Error {}
+
+function explain(error: unknown): never {
+  if (!(error instanceof TeamsError)) throw error;
+  // Redis will be back, and the turn can wait for it.
+  throw error.code === "LEGION_DURABLE_COORDINATION_UNAVAILABLE"
+    ? new Interrupted()
+    : new NoRuling(`${error.code}: ${error.message}.`);
+}
 
 /** Without their labels, which may tell of a secret that the lost ruling would have revealed. */
 export const abandonedIn = (casts: Cast[]) =>
@@ -102,6 +112,17 @@ export class Sittings {
       if (!wanted[index]) stop.abort("The turn was withdrawn or paused, or another worker took it.");
   }
 
+  /** Waits out another holder's lease, and a stop for the GM. */
+  async #seeThrough(runId: string, signal: AbortSignal, onText: RunOptions["onText"]): Promise<Ran> {
+    for (;;) {
+      const run = await runById(this.services.db.queries, runId);
+      const ran = run && !isStopped(run) ? await this.runs.advance(run, signal, onText) : undefined;
+      signal.throwIfAborted();
+      if (ran) return ran;
+      await sleep(WATCH_MS, undefined, { signal });
+    }
+  }
+
   #sitting(
     { campaignId, claim, table }: Hearing,
     declared: Declared[],
@@ -121,6 +142,7 @@ export class Sittings {
     const turnId = turns.at(-1)?.turn_id ?? "";
     // With a stage after the narrator's, such as a review, nothing is shown until all have passed it.
     const streams = live && catalog.strategies.get(`${settings.strategy}-telling`)?.stages.length === 1;
+    const asked: string[] = [];
     let latest: string[] | undefined;
     return {
       table: { ...table, abandoned: abandonedIn(others) },
@@ -136,10 +158,20 @@ export class Sittings {
         await checkTokenCap(queries, campaignId, settings.daily_token_cap);
         signal.throwIfAborted();
         const plan = compilePlan(catalog, { strategy, objective: text });
+        const run = { campaignId, name: strategy, planDigest: plan.planDigest };
+        const hear = onText && ((_: string, piece: string) => onText(piece));
+        if (catalog.enableDurableRuns) {
+          const [turnSeq, nth] = [declared.at(-1)?.seq, asked.filter((digest) => digest === plan.planDigest).length];
+          asked.push(plan.planDigest);
+          // Whoever takes the turn over asks the same things in the same order, and so finds these runs.
+          const id = runIdOf([campaignId, turnSeq, plan.planDigest, nth]);
+          await beginDurableRun(this.services, { ...run, id, turnId, turnSeq }, plan, { stableLength }).catch(explain);
+          return this.#seeThrough(id, signal, hear);
+        }
         const id = newRunId();
-        await beginRun(queries, { id, campaignId, name: strategy, planDigest: plan.planDigest }, turnId);
+        await beginRun(queries, { ...run, id }, turnId);
         const ran = await this.runs.carry(id, signal, (options) =>
-          runPlan(catalog, plan, host, { ...options, stableLength, onText: onText && ((_, piece) => onText(piece)) }),
+          runPlan(catalog, plan, host, { ...options, stableLength, onText: hear }),
         );
         signal.throwIfAborted();
         return ran;

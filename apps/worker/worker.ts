@@ -2,7 +2,8 @@ import type { Services } from "../../lib/server/services.ts";
 import { channelCarrier } from "./channel.ts";
 import { Courier } from "./courier.ts";
 import { startPackageWorker } from "./packages.ts";
-import { Runs, startRunWorker } from "./runs.ts";
+import { startRunWorker } from "./run-jobs.ts";
+import { Runs } from "./runs.ts";
 import { startTurnWorker } from "./turns.ts";
 import { webhookCarrier } from "./webhooks.ts";
 

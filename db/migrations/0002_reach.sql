@@ -108,11 +108,41 @@ CREATE TABLE "webhook_redelivery" (
 	CONSTRAINT "webhook_redelivery_webhook_id_event_seq_pk" PRIMARY KEY("webhook_id","event_seq")
 );
 --> statement-breakpoint
+CREATE TABLE "child_receipt" (
+	"run_id" text COLLATE "C" NOT NULL,
+	"task_id" text COLLATE "C" NOT NULL,
+	"index" integer NOT NULL,
+	"receipt" text NOT NULL,
+	CONSTRAINT "child_receipt_run_id_task_id_index_pk" PRIMARY KEY("run_id","task_id","index")
+);
+--> statement-breakpoint
+CREATE TABLE "run_artifact" (
+	"run_id" text COLLATE "C" NOT NULL,
+	"digest" text COLLATE "C" NOT NULL,
+	"text" text NOT NULL,
+	CONSTRAINT "run_artifact_run_id_digest_pk" PRIMARY KEY("run_id","digest")
+);
+--> statement-breakpoint
+CREATE TABLE "run_event" (
+	"run_id" text COLLATE "C" NOT NULL,
+	"seq" bigint NOT NULL,
+	"line" text NOT NULL,
+	CONSTRAINT "run_event_run_id_seq_pk" PRIMARY KEY("run_id","seq")
+);
+--> statement-breakpoint
 ALTER TABLE "token" ADD COLUMN "via" text;--> statement-breakpoint
 ALTER TABLE "token" ADD COLUMN "outside_id" text;--> statement-breakpoint
 ALTER TABLE "campaign" ADD COLUMN "group_id" uuid;--> statement-breakpoint
 ALTER TABLE "event" ADD COLUMN "at" timestamp with time zone DEFAULT now() NOT NULL;--> statement-breakpoint
 ALTER TABLE "installation" ADD COLUMN "key" text DEFAULT gen_random_uuid()::text || gen_random_uuid()::text NOT NULL;--> statement-breakpoint
+ALTER TABLE "team_run" ADD COLUMN "state" text;--> statement-breakpoint
+ALTER TABLE "team_run" ADD COLUMN "turn_seq" bigint;--> statement-breakpoint
+ALTER TABLE "team_run" ADD COLUMN "fence" bigint DEFAULT 0 NOT NULL;--> statement-breakpoint
+ALTER TABLE "team_run" ADD COLUMN "wanted_until" timestamp with time zone;--> statement-breakpoint
+ALTER TABLE "team_run" ADD COLUMN "journal_seq" bigint DEFAULT -1 NOT NULL;--> statement-breakpoint
+ALTER TABLE "team_run" ADD COLUMN "journaled_at" timestamp with time zone;--> statement-breakpoint
+ALTER TABLE "team_run" ADD COLUMN "checkpoint" text;--> statement-breakpoint
+ALTER TABLE "team_run" ADD COLUMN "checkpoint_seq" bigint DEFAULT -1 NOT NULL;--> statement-breakpoint
 ALTER TABLE "invite" ADD CONSTRAINT "invite_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "discord_channel" ADD CONSTRAINT "discord_channel_campaign_id_campaign_id_fk" FOREIGN KEY ("campaign_id") REFERENCES "public"."campaign"("id") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "discord_channel" ADD CONSTRAINT "discord_channel_outlet_id_outlet_id_fk" FOREIGN KEY ("outlet_id") REFERENCES "public"."outlet"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -122,6 +152,9 @@ ALTER TABLE "outlet" ADD CONSTRAINT "outlet_campaign_id_campaign_id_fk" FOREIGN 
 ALTER TABLE "webhook" ADD CONSTRAINT "webhook_id_outlet_id_fk" FOREIGN KEY ("id") REFERENCES "public"."outlet"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhook_delivery" ADD CONSTRAINT "webhook_delivery_webhook_id_webhook_id_fk" FOREIGN KEY ("webhook_id") REFERENCES "public"."webhook"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "webhook_redelivery" ADD CONSTRAINT "webhook_redelivery_webhook_id_webhook_id_fk" FOREIGN KEY ("webhook_id") REFERENCES "public"."webhook"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "child_receipt" ADD CONSTRAINT "child_receipt_run_id_team_run_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."team_run"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_artifact" ADD CONSTRAINT "run_artifact_run_id_team_run_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."team_run"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_event" ADD CONSTRAINT "run_event_run_id_team_run_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."team_run"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "invite_campaign" ON "invite" USING btree ("campaign_id");--> statement-breakpoint
 CREATE INDEX "session_expiry" ON "session" USING btree ("expires_at");--> statement-breakpoint
 CREATE INDEX "session_token" ON "session" USING btree ("token_hash");--> statement-breakpoint

@@ -75,6 +75,17 @@ export const teamRun = pgTable(
     cancelAsked: boolean("cancel_asked").notNull().default(false),
     /** Null until a worker takes the run. After that, a pulse that has stopped means that the worker has. */
     pulseAt: time("pulse_at"),
+    /** A durable run's status in its journal. Null for an ordinary run, which uses none of the next seven. */
+    state: text("state"),
+    /** The place in line of the turn that it is for. That turn's keeper runs it. */
+    turnSeq: bigint("turn_seq", { mode: "number" }),
+    fence: counter("fence").default(0),
+    /** A controller is waiting for the lease. */
+    wantedUntil: time("wanted_until"),
+    journalSeq: counter("journal_seq").default(-1),
+    journaledAt: time("journaled_at"),
+    checkpoint: jsonText("checkpoint"),
+    checkpointSeq: counter("checkpoint_seq").default(-1),
     kind: text("kind"),
     outcome: jsonText("outcome"),
     createdAt: time("created_at").notNull().defaultNow(),

@@ -3,12 +3,11 @@ import { OpeningShape } from "../campaign/receipt.ts";
 import { SeatShape } from "../campaign/record.ts";
 import { AnyJson } from "../campaign/shapes.ts";
 import { TurnRequest } from "../campaign/turn.ts";
-import { CatalogExplanation } from "../teams/catalog/explain.ts";
 import { docsEndpoints } from "./docs-endpoints.ts";
 import { guestEndpoints } from "./guest-endpoints.ts";
 import { mcpEndpoints } from "./mcp-endpoints.ts";
 import { memoryEndpoints } from "./memory-endpoints.ts";
-import { Run, Runs, RunsQuery } from "./run-shapes.ts";
+import { runEndpoints } from "./run-endpoints.ts";
 import * as shapes from "./shapes.ts";
 import { tableEndpoints } from "./table-endpoints.ts";
 import { webEndpoints } from "./web-endpoints.ts";
@@ -309,53 +308,7 @@ export const endpoints = {
     job: true,
   },
   ...memoryEndpoints,
-  getCatalog: {
-    method: "GET",
-    path: `${CAMPAIGN}/catalog`,
-    summary: "Explain the Profiles, Teams and Strategies that can be run",
-    access: GM,
-    answer: CatalogExplanation,
-  },
-  startRun: {
-    method: "POST",
-    path: `${CAMPAIGN}/runs`,
-    summary: "Start a Team Run from a Profile or Strategy request",
-    access: GM,
-    body: AnyJson,
-    answer: Run,
-    job: true,
-  },
-  listRuns: {
-    method: "GET",
-    path: `${CAMPAIGN}/runs`,
-    summary: "List Team Runs, newest first",
-    access: GM,
-    query: RunsQuery,
-    answer: Runs,
-  },
-  getRun: {
-    method: "GET",
-    path: `${CAMPAIGN}/runs/{run_id}`,
-    summary: "Inspect a Team Run as it stands: its children's prompts, answers, timing and tokens",
-    access: GM,
-    answer: Run,
-  },
-  awaitRun: {
-    method: "GET",
-    path: `${CAMPAIGN}/runs/{run_id}/end`,
-    summary: "Wait for a Team Run to end",
-    access: GM,
-    answer: Run,
-    job: true,
-  },
-  cancelRun: {
-    method: "DELETE",
-    path: `${CAMPAIGN}/runs/{run_id}`,
-    summary: "Cancel a Team Run",
-    access: GM,
-    answer: Run,
-    job: true,
-  },
+  ...runEndpoints,
   ...tableEndpoints,
   ...guestEndpoints,
   ...webEndpoints,

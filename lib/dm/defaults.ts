@@ -31,8 +31,9 @@ const tell = {
   inputs: [objective],
   output: prose,
 };
-const limits = (maxAgents: number, maxConcurrent: number) => ({
-  maxAgents,
+/** A durable run's retries count as agents, so there is room to lose a worker twice. */
+const limits = (agents: number, maxConcurrent: number) => ({
+  maxAgents: 3 * agents,
   maxConcurrent,
   deadlineMs: 300_000,
   maxOutputBytes: 262_144,
@@ -172,7 +173,7 @@ export const DEFAULT_LAYER = {
         },
       ],
       completion: { artifact: "advice", contract: "text" },
-      limits: { maxAgents: 4, maxConcurrent: 3, deadlineMs: 300_000, maxOutputBytes: 262_144 },
+      limits: limits(4, 3),
       memberFailure: "allow-partial",
     },
   },

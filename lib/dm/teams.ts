@@ -13,9 +13,16 @@ export interface Teams {
 }
 
 /** The catalog that a server with this environment runs: the operator's config, if any, over our defaults. */
-export async function openTeams(environment: NodeJS.ProcessEnv, file: string | undefined): Promise<Teams> {
+export async function openTeams(
+  environment: NodeJS.ProcessEnv,
+  file: string | undefined,
+  enableDurableRuns = false,
+): Promise<Teams> {
   const host = makeHost(readProviders(environment));
-  return { host, catalog: await readCatalog({ file, defaults: DEFAULT_LAYER, contracts: [TURN_RULING], host }) };
+  return {
+    host,
+    catalog: await readCatalog({ file, defaults: DEFAULT_LAYER, contracts: [TURN_RULING], host, enableDurableRuns }),
+  };
 }
 
 /** Why this server's teams cannot rule by a campaign's `strategy`, if they cannot. */

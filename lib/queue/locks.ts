@@ -31,7 +31,7 @@ const pulseKey = (prefix: string) => `${prefix}:pulse`;
 export const anyWorker = async (redis: Redis, prefix: string): Promise<boolean> =>
   (await redis.exists(pulseKey(prefix))) === 1;
 
-/** One worker's campaign locks. They keep turns in order and state warm; it is the fence that makes a commit safe. */
+/** One holder's locks, on campaigns or on a run. They keep work in order and state warm; it is the fence that makes a commit safe. */
 export class Locks {
   /** This worker's name as a holder, and the channel on which it is rung with a campaign's id. */
   readonly bell: string;
@@ -45,6 +45,11 @@ export class Locks {
 
   async takeOrRing(campaignId: string): Promise<boolean> {
     return (await this.redis.eval(TAKE_OR_RING, 1, this.#key(campaignId), this.bell, LOCK_MS, campaignId)) === 1;
+  }
+
+  /** Whoever holds it. */
+  async seize(id: string): Promise<void> {
+    await this.redis.set(this.#key(id), this.bell, "PX", LOCK_MS);
   }
 
   /** Gives the campaigns whose lock is no longer ours. */

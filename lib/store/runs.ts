@@ -2,6 +2,7 @@ import { and, desc, eq, getTableColumns, isNull, lt, sql } from "drizzle-orm";
 import * as z from "zod";
 import { teamRun } from "../../db/schema/index.ts";
 import { Refusal } from "../campaign/refusal.ts";
+import { CONTINUATION_MS } from "../teams/durable/milestones.ts";
 import { ChildRecord, failure, Outcome, RunId } from "../teams/run/outcome.ts";
 import type { Queries } from "./database.ts";
 
@@ -15,12 +16,60 @@ export const childrenOf = (run: StoredRun): ChildRecord[] => z.array(ChildRecord
 export const outcomeOfRun = (run: StoredRun): Outcome | undefined =>
   run.outcome ? Outcome.parse(JSON.parse(run.outcome)) : undefined;
 
+/** A child that was running when its worker lost the run. */
+export const cutOff = (child: ChildRecord): ChildRecord =>
+  child.status === "running" ? { ...child, status: "aborted", endedAt: child.startedAt } : child;
+
+/** It waits for the GM. */
+export const isStopped = ({ state }: Pick<StoredRun, "state">): boolean =>
+  state === "suspended" || state === "needs-attention";
+
+export async function checkRoomForRun(db: Queries, campaignId: string): Promise<void> {
+  if ((await db.$count(teamRun, and(open, eq(teamRun.campaignId, campaignId)))) >= MAX_OPEN)
+    throw new Refusal("queue_full", `This campaign has ${MAX_OPEN} runs under way. Let one end, or cancel it.`);
+}
+
 /** A caller's run, to wait for a worker. */
 export async function queueRun(db: Queries, run: NewRun, request: string): Promise<void> {
-  if ((await db.$count(teamRun, and(open, eq(teamRun.campaignId, run.campaignId)))) >= MAX_OPEN) {
-    throw new Refusal("queue_full", `This campaign has ${MAX_OPEN} runs under way. Let one end, or cancel it.`);
-  }
   await db.insert(teamRun).values({ ...run, request });
+}
+
+/** False if it is there already. */
+export async function openDurableRun(
+  db: Queries,
+  run: NewRun & { turnId?: string; turnSeq?: number },
+): Promise<boolean> {
+  return (
+    (
+      await db
+        .insert(teamRun)
+        .values({ ...run, state: "created" })
+        .onConflictDoNothing()
+    ).rowCount === 1
+  );
+}
+
+const isOrphan = sql<boolean>`(team_run.turn_seq IS NOT NULL AND NOT EXISTS (
+  SELECT FROM inbox i WHERE i.campaign_id = team_run.campaign_id AND i.seq = team_run.turn_seq AND i.status = 'QUEUED'))`;
+
+/** `orphaned`: the turn that it was for has left the line. */
+export async function runById(db: Queries, id: string): Promise<(StoredRun & { orphaned: boolean }) | undefined> {
+  return (
+    await db
+      .select({ ...getTableColumns(teamRun), orphaned: isOrphan })
+      .from(teamRun)
+      .where(eq(teamRun.id, id))
+  )[0];
+}
+
+/** Durable runs that no worker is seeing to: left by one, orphaned, or suspended for longer than a continuation lasts. */
+export async function untendedRuns(db: Queries): Promise<string[]> {
+  const { state, pulseAt, turnSeq, journaledAt } = teamRun;
+  const due = sql`CASE
+    WHEN ${isOrphan} THEN true
+    WHEN ${state} = 'suspended' THEN ${journaledAt} < now() - ${CONTINUATION_MS} * interval '1 ms'
+    ELSE ${state} <> 'needs-attention' AND ${turnSeq} IS NULL AND coalesce(${pulseAt} < now() - interval '2 s', true) END`;
+  return (await db.select({ id: teamRun.id }).from(teamRun).where(and(open, due))).map(({ id }) => id);
 }
 
 /** A run that this worker starts for itself. */
@@ -33,7 +82,7 @@ export async function takeRun(db: Queries, id: string): Promise<StoredRun | unde
   const [taken] = await db
     .update(teamRun)
     .set({ pulseAt: sql`now()` })
-    .where(and(eq(teamRun.id, id), open, isNull(teamRun.pulseAt)))
+    .where(and(eq(teamRun.id, id), open, isNull(teamRun.state), isNull(teamRun.pulseAt)))
     .returning();
   return taken;
 }
@@ -100,13 +149,13 @@ export async function askToCancel(db: Queries, id: string): Promise<void> {
   if (untaken) await endRun(db, { kind: "cancelled", reason: CANCELLED_BY_GM, ...bare(untaken) });
 }
 
-/** Fails the runs whose worker has gone, and gives those that no worker has taken yet. */
+/** Fails the ordinary runs whose worker has gone, and gives those that no worker has taken yet. */
 export async function sweepRuns(db: Queries): Promise<string[]> {
   const { id, planDigest, pulseAt } = teamRun;
   const runs = await db
     .select({ id, planDigest, pulseAt })
     .from(teamRun)
-    .where(and(open, sql`(${pulseAt} IS NULL OR ${pulseAt} < now() - interval '5 s')`));
+    .where(and(open, isNull(teamRun.state), sql`(${pulseAt} IS NULL OR ${pulseAt} < now() - interval '5 s')`));
   for (const run of runs) if (run.pulseAt) await failRun(db, run, "The worker was lost while the run was under way.");
   return runs.flatMap((run) => (run.pulseAt ? [] : [run.id]));
 }
@@ -121,7 +170,7 @@ export async function findRun(db: Queries, campaignId: string, id: string): Prom
   )[0];
 }
 
-export type ListedRun = Omit<StoredRun, "children" | "outcome" | "request">;
+export type ListedRun = Omit<StoredRun, "children" | "outcome" | "request" | "checkpoint">;
 
 /** Newest first, from before the run `before`. */
 export function listRuns(
@@ -129,7 +178,7 @@ export function listRuns(
   campaignId: string,
   { limit, before, turnId }: { limit: number; before?: string; turnId?: string },
 ): Promise<ListedRun[]> {
-  const { children, outcome, request, ...listed } = getTableColumns(teamRun);
+  const { children, outcome, request, checkpoint, ...listed } = getTableColumns(teamRun);
   const place = sql`(${teamRun.createdAt}, ${teamRun.id})`;
   const edge = sql`(SELECT created_at, id FROM team_run WHERE id = ${before} AND campaign_id = ${campaignId})`;
   return db

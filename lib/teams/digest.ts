@@ -9,5 +9,7 @@ export function canonical(value: unknown): string {
   return text;
 }
 
+export const digestOfText = (text: string): string => `sha256:${bytesToHex(sha256(utf8ToBytes(text)))}`;
+
 /** The contract's D(v). */
-export const digest = (value: unknown): string => `sha256:${bytesToHex(sha256(utf8ToBytes(canonical(value))))}`;
+export const digest = (value: unknown): string => digestOfText(canonical(value));

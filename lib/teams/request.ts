@@ -27,9 +27,29 @@ export const StrategyRequest = z.strictObject({
   execution: Execution.optional(),
 });
 
+export const ControlRequest = z
+  .strictObject({
+    kind: z.literal("run"),
+    action: z.enum(["inspect", "resume", "cancel", "steer"]),
+    runId: z.string(),
+    proposal: z.unknown().optional(),
+  })
+  .refine(({ action, proposal }) => (action === "steer") === (proposal !== undefined), {
+    path: ["proposal"],
+    error: "goes with the action steer, and no other",
+  });
+
+export const readControl = (given: unknown): z.infer<typeof ControlRequest> => read(ControlRequest, given);
+
 export type Request =
   | { kind: "profile"; profile: Profile; description: string; prompt: string; background: boolean }
-  | { kind: "strategy"; plan: Plan; strategy: string; objective: string };
+  | {
+      kind: "strategy";
+      plan: Plan;
+      strategy: string;
+      objective: string;
+      journal?: { pace?: z.infer<typeof Advancement> };
+    };
 
 const STRATEGY_FIELDS = Object.keys(StrategyRequest.shape).filter((field) => field !== "kind");
 
@@ -81,10 +101,14 @@ function strategyRequest(catalog: Catalog, request: z.infer<typeof StrategyReque
   const { strategy, objective, execution } = request;
   if (execution && !catalog.enableDurableRuns)
     throw new TeamsError("REQUEST_INVALID", "execution: needs enableDurableRuns: true in the config");
-  if (execution?.durability === "journal")
-    throw new TeamsError(
-      "LEGION_DURABLE_FLUSH_UNAVAILABLE",
-      "this server has no journal for runs, so none was started",
-    );
-  return { kind: "strategy", plan: compilePlan(catalog, request), strategy, objective: objective.trim() };
+  const durable = execution?.durability === "journal";
+  if (execution?.advancement && !durable)
+    throw new TeamsError("REQUEST_INVALID", "execution.advancement: needs the durability journal");
+  return {
+    kind: "strategy",
+    plan: compilePlan(catalog, request),
+    strategy,
+    objective: objective.trim(),
+    journal: durable ? { pace: execution.advancement } : undefined,
+  };
 }

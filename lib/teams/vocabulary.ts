@@ -14,7 +14,10 @@ import {
 } from "./catalog/schema.ts";
 import { BUILT_IN_CONTRACTS, FindingsV1, OBJECTIVE_CONTRACT, PLAN_DELTA_CONTRACT, ReviewV1 } from "./contracts.ts";
 import { TEAMS_CODES } from "./error.ts";
-import { Execution, ProfileRequest, StrategyRequest } from "./request.ts";
+import { EVENT_TYPES } from "./journal/events.ts";
+import { DELTA_REFUSALS } from "./journal/plan-delta.ts";
+import { PROJECTION } from "./journal/projection.ts";
+import { ControlRequest, Execution, ProfileRequest, StrategyRequest } from "./request.ts";
 import { FAILURE_CODES, OUTCOME_KINDS } from "./run/outcome.ts";
 
 /** A field that may be left out ends in `?`. */
@@ -38,11 +41,17 @@ export const VOCABULARY = {
   limits: Object.fromEntries(
     Object.entries(LimitsSpec.shape).map(([name, limit]) => [name, { min: limit.minValue, max: limit.maxValue }]),
   ),
-  requestFields: { profile: fields(ProfileRequest), strategy: fields(StrategyRequest), execution: fields(Execution) },
+  requestFields: {
+    profile: fields(ProfileRequest),
+    strategy: fields(StrategyRequest),
+    execution: fields(Execution),
+    run: fields(ControlRequest),
+  },
   resultContracts: [...contracts, PLAN_DELTA_CONTRACT],
   artifactContracts: [OBJECTIVE_CONTRACT, ...contracts],
   resultFields: { "findings-v1": fields(FindingsV1), "review-v1": fields(ReviewV1) },
   outcomeKinds: OUTCOME_KINDS,
   failureCodes: FAILURE_CODES,
+  journal: { eventTypes: EVENT_TYPES, projection: PROJECTION, planDeltaRefusals: DELTA_REFUSALS },
   errorCodes: TEAMS_CODES,
 };

@@ -6,7 +6,8 @@ import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Run } from "../../../lib/client/run-shapes.ts";
 import type { Catalog, Profile, Strategy } from "../../../lib/teams/catalog/compiled.ts";
 import { LimitsSpec } from "../../../lib/teams/catalog/schema.ts";
-import { ProfileRequest, StrategyRequest } from "../../../lib/teams/request.ts";
+import { PlanDelta } from "../../../lib/teams/journal/plan-delta.ts";
+import { ControlRequest, ProfileRequest, StrategyRequest } from "../../../lib/teams/request.ts";
 import { ADDS, READS, type Tool, tool } from "./tool.ts";
 
 const active = <T extends Profile | Strategy>(all: ReadonlyMap<string, T>): T[] =>
@@ -22,15 +23,15 @@ function inputOf(catalog: Catalog): z.ZodObject {
   const hasDefault = active(profiles).some(({ name }) => name === defaultProfile);
   const whole = ProfileRequest.extend({ profile: hasDefault ? profile.optional() : profile });
   const forProfile: z.ZodObject = enableRunInBackground ? whole : whole.omit({ run_in_background: true });
-  if (!enableStrategies) return forProfile;
+  if (!enableStrategies && !enableDurableRuns) return forProfile;
   const { objective, execution } = StrategyRequest.shape;
+  const { action, runId } = ControlRequest.shape;
   return forProfile
     .extend({
-      kind: z.enum(["profile", "strategy"]),
-      strategy: oneOf(active(strategies)),
-      objective,
-      limits: LimitsSpec.partial(),
-      ...(enableDurableRuns && { execution }),
+      kind: z.enum(["profile", ...(enableStrategies ? ["strategy"] : []), ...(enableDurableRuns ? ["run"] : [])]),
+      ...(enableStrategies && { strategy: oneOf(active(strategies)), objective, limits: LimitsSpec.partial() }),
+      ...(enableStrategies && enableDurableRuns && { execution }),
+      ...(enableDurableRuns && { action, runId, proposal: PlanDelta }),
     })
     .partial();
 }
@@ -54,6 +55,11 @@ function descriptionOf(catalog: Catalog): string {
           ...strategies,
         ]
       : []),
+    ...(catalog.enableDurableRuns
+      ? [
+          'To inspect, resume, cancel or steer a durable run, give `kind: "run"`, `action` and `runId`. Only steer takes a `proposal`.',
+        ]
+      : []),
     catalog.config.guidance ?? "",
   ]
     .join("\n")
@@ -63,9 +69,9 @@ function descriptionOf(catalog: Catalog): string {
 /** Without the children's prompts, and with the answer ahead of the artifacts, in case the end is cut for length. */
 function shown(job: { result: Run } | { accepted: Writable }): Writable {
   if ("accepted" in job) return job.accepted;
-  const { children, outcome, ...summary } = job.result;
+  const { children, outcome, journal, ...summary } = job.result;
   const { artifacts, ...end } = outcome ?? {};
-  return JSON.stringify({ ...summary, outcome: { ...end, artifacts } });
+  return JSON.stringify({ ...summary, outcome: { ...end, artifacts }, journal });
 }
 
 export const legionTools = (catalog: Catalog): Tool[] => [

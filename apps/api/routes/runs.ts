@@ -1,97 +1,57 @@
-import { canonical } from "../../../lib/campaign/json.ts";
-import { Refusal } from "../../../lib/campaign/refusal.ts";
-import { endpoints, pathTo } from "../../../lib/client/endpoints.ts";
-import type { Run, RunSummary } from "../../../lib/client/run-shapes.ts";
+import { canonical, field } from "../../../lib/campaign/json.ts";
+import { endpoints } from "../../../lib/client/endpoints.ts";
+import { beginDurableRun } from "../../../lib/server/durable.ts";
 import type { Services } from "../../../lib/server/services.ts";
 import { getCampaign } from "../../../lib/store/campaigns.ts";
-import {
-  askToCancel,
-  checkTokenCap,
-  childrenOf,
-  findRun,
-  type ListedRun,
-  listRuns,
-  outcomeOfRun,
-  queueRun,
-  type StoredRun,
-} from "../../../lib/store/runs.ts";
+import { journalStore } from "../../../lib/store/journals.ts";
+import { checkRoomForRun, checkTokenCap, listRuns, queueRun } from "../../../lib/store/runs.ts";
 import { explainCatalog } from "../../../lib/teams/catalog/explain.ts";
-import { readRequest } from "../../../lib/teams/request.ts";
+import { readControl, readRequest } from "../../../lib/teams/request.ts";
 import { newRunId } from "../../../lib/teams/run/outcome.ts";
 import { planDigestOf } from "../../../lib/teams/run/run.ts";
-import { accepted } from "../responses.ts";
+import { download } from "../responses.ts";
 import type { Router } from "../router.ts";
+import { RunDesk, summaryOf } from "../run-desk.ts";
 import type { Watches } from "../watch.ts";
 
-const summaryOf = (run: ListedRun): RunSummary => ({
-  run_id: run.id,
-  name: run.name,
-  turn_id: run.turnId,
-  status: run.kind ?? (run.pulseAt ? "running" : "queued"),
-  input_tokens: run.inputTokens,
-  output_tokens: run.outputTokens,
-  created_at: run.createdAt.toISOString(),
-  ended_at: run.endedAt?.toISOString() ?? null,
-});
-
-const viewOf = (run: StoredRun): Run => ({
-  ...summaryOf(run),
-  outcome: outcomeOfRun(run) ?? null,
-  children: childrenOf(run),
-});
-
-export function runRoutes(
-  router: Router,
-  { db: { queries }, queues, teams: { catalog } }: Services,
-  watches: Watches<true>,
-): void {
-  async function find(campaignId: string, runId: string): Promise<StoredRun> {
-    const run = await findRun(queries, campaignId, runId);
-    if (!run) throw new Refusal("not_found", "This campaign has no such run. GET …/runs lists them.");
-    return run;
-  }
-
-  /** Does `act`, then answers with the run once it has ended, or with 202 at the deadline. */
-  async function settle(
-    campaignId: string,
-    runId: string,
-    deadline: number,
-    act: () => Promise<void>,
-  ): Promise<Run | Response> {
-    const watch = watches.open(runId);
-    try {
-      await act();
-      const ended = async () => {
-        const run = await find(campaignId, runId);
-        return run.endedAt ? viewOf(run) : undefined;
-      };
-      const run = (await ended()) ?? (await watches.until(watch, deadline, ended));
-      return (
-        run ??
-        accepted(
-          summaryOf(await find(campaignId, runId)),
-          pathTo(endpoints.awaitRun, { id: campaignId, run_id: runId }),
-        )
-      );
-    } finally {
-      watch.end();
-    }
-  }
+export function runRoutes(router: Router, services: Services, watches: Watches<true>): void {
+  const {
+    db: { queries },
+    queues,
+    teams: { catalog },
+  } = services;
+  const desk = new RunDesk(services, watches);
 
   router.on(endpoints.getCatalog, async () => explainCatalog(catalog));
 
   router.on(endpoints.startRun, async (call) => {
     const { campaignId } = call;
-    const text = canonical(await call.body());
+    const given = await call.body();
+    const text = canonical(given);
+    if (field(given, "kind") === "run") {
+      const { runId, action, proposal } = readControl(JSON.parse(text));
+      if (action === "inspect") return desk.view(await desk.find(campaignId, runId));
+      return action === "cancel"
+        ? desk.cancel(call, runId)
+        : desk.control(call, runId, action === "steer" ? { action, proposal } : { action });
+    }
     const request = readRequest(catalog, JSON.parse(text));
     await checkTokenCap(queries, campaignId, (await getCampaign(queries, campaignId)).settings.daily_token_cap);
-    const id = newRunId();
+    await checkRoomForRun(queries, campaignId);
     const name = request.kind === "profile" ? request.profile.name : request.strategy;
-    return settle(campaignId, id, request.kind === "profile" && request.background ? 0 : call.deadline(), async () => {
-      await queueRun(queries, { id, campaignId, name, planDigest: planDigestOf(catalog, request) }, text);
-      // If this is lost, the sweep finds the run.
-      queues.enqueueRuns([id]).catch(() => {});
-    });
+    const run = { id: newRunId(), campaignId, name, planDigest: planDigestOf(catalog, request) };
+    return desk.settle(
+      campaignId,
+      run.id,
+      request.kind === "profile" && request.background ? 0 : call.deadline(),
+      async () => {
+        if (request.kind === "strategy" && request.journal)
+          await beginDurableRun(services, run, request.plan, request.journal);
+        else await queueRun(queries, run, text);
+        // If this is lost, the sweep finds the run.
+        queues.enqueueRuns([run.id]).catch(() => {});
+      },
+    );
   });
 
   router.on(endpoints.listRuns, async (call) => {
@@ -101,14 +61,32 @@ export function runRoutes(
     return { runs, next: found.length > limit ? (runs.at(-1)?.run_id ?? null) : null };
   });
 
-  router.on(endpoints.getRun, async (call) => viewOf(await find(call.campaignId, call.param("run_id"))));
-
-  router.on(endpoints.awaitRun, (call) =>
-    settle(call.campaignId, call.param("run_id"), call.deadline(), async () => {}),
+  router.on(endpoints.getRun, async (call) =>
+    desk.view(await desk.find(call.campaignId, call.param("run_id")), call.query().limit),
   );
 
-  router.on(endpoints.cancelRun, async (call) => {
-    const { id } = await find(call.campaignId, call.param("run_id"));
-    return settle(call.campaignId, id, call.deadline(), () => askToCancel(queries, id));
+  router.on(endpoints.awaitRun, (call) =>
+    desk.settle(call.campaignId, call.param("run_id"), call.deadline(), async () => {}),
+  );
+
+  router.on(endpoints.cancelRun, (call) => desk.cancel(call, call.param("run_id")));
+
+  router.on(endpoints.resumeRun, (call) => desk.control(call, call.param("run_id"), { action: "resume" }));
+
+  router.on(endpoints.steerRun, async (call) =>
+    desk.control(call, call.param("run_id"), {
+      action: "steer",
+      proposal: JSON.parse(canonical((await call.body()).proposal)),
+    }),
+  );
+
+  router.on(endpoints.noteRun, async (call) => desk.note(call, call.param("run_id"), await call.body()));
+
+  router.on(endpoints.exportJournal, async (call) => {
+    const { id } = await desk.findDurable(call.campaignId, call.param("run_id"));
+    return download(
+      new Blob((await journalStore(queries).read(id, -1)).map((line) => `${line}\n`)).stream(),
+      "application/jsonl",
+    );
   });
 }

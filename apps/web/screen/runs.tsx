@@ -6,12 +6,14 @@ import { useAccess, useRead } from "../api/access.ts";
 import { Action } from "../kit/actions.tsx";
 import { Loaded } from "../kit/loaded.tsx";
 import { Chip, Faint, Note, Row, Rows, Section, type Tone, when } from "../kit/marks.tsx";
+import { DurableRun } from "./durable-run.tsx";
 
 const TONES: Record<string, Tone> = {
   completed: "good",
   succeeded: "good",
   failed: "bad",
   running: "accent",
+  suspended: "accent",
   degraded: "accent",
 };
 
@@ -50,8 +52,9 @@ function RunDetail({ run_id }: { run_id: string }) {
   const { client, id } = useAccess();
   return (
     <Loaded query={useRead(endpoints.getRun, { id, run_id }, { refetchInterval: (run) => !run?.ended_at && 1000 })}>
-      {({ children, outcome, ended_at }) => (
+      {({ children, outcome, ended_at, journal }) => (
         <Stack gap="xs">
+          {journal && <DurableRun journal={journal} />}
           {outcome?.kind === "failed" && <Note tone="bad">{outcome.failure.message}</Note>}
           {outcome?.kind === "cancelled" && <Note>{outcome.reason}</Note>}
           <Rows items={children} empty="No stage has begun.">

@@ -12,13 +12,18 @@ import { compileStrategy } from "./strategy.ts";
 import { compileTeam } from "./team.ts";
 
 export interface CompileOptions {
+  /** The deployment can turn them on without a config. */
+  enableDurableRuns?: boolean;
   host: HostFacts;
   /** Each prompt file's text, by `<root>/<path>`. */
   prompts?: ReadonlyMap<string, string>;
   contracts?: readonly ResultContract[];
 }
 
-export function compileCatalog(config: Config, { host, prompts = new Map(), contracts }: CompileOptions): Catalog {
+export function compileCatalog(
+  config: Config,
+  { host, prompts = new Map(), contracts, enableDurableRuns }: CompileOptions,
+): Catalog {
   const problems = new Problems();
   const history = historyOf(config);
   const around = { host, prompts, contracts: contractsByName(contracts) };
@@ -50,7 +55,7 @@ export function compileCatalog(config: Config, { host, prompts = new Map(), cont
   return Object.freeze({
     enableStrategies: config.enableStrategies,
     enableRunInBackground: config.enableRunInBackground,
-    enableDurableRuns: config.enableDurableRuns,
+    enableDurableRuns: enableDurableRuns || config.enableDurableRuns,
     defaultProfile: config.defaultProfile,
     profiles: frozenMap(profiles),
     teams: frozenMap(teams),

@@ -1,7 +1,7 @@
 /** A catalog after its layers are merged and its references checked. */
 import type * as z from "zod";
 import type { LayerChange } from "./layers.ts";
-import type { Config } from "./schema.ts";
+import type { Config, StrategySpec } from "./schema.ts";
 
 export interface ResultContract {
   name: string;
@@ -76,6 +76,7 @@ export interface Strategy {
   /** With `maxConcurrent` clamped. */
   limits: Limits;
   memberFailure: "fail" | "allow-partial";
+  advancement: StrategySpec["advancement"];
   inactive: string | undefined;
 }
 

@@ -16,11 +16,13 @@ const FORMATS = new Map<string, "json" | "yaml">([
   [".yml", "yaml"],
 ]);
 
-export async function readCatalog(options: LoadOptions & { file?: string; host: HostFacts }): Promise<Catalog> {
+export async function readCatalog(
+  options: LoadOptions & { file?: string; host: HostFacts; enableDurableRuns?: boolean },
+): Promise<Catalog> {
   const { file, host, contracts } = options;
   const config = loadConfig(file === undefined ? { configVersion: CONFIG_VERSION } : await readDocument(file), options);
   const prompts = file === undefined ? undefined : await readPrompts(config, dirname(file));
-  return compileCatalog(config, { host, prompts, contracts });
+  return compileCatalog(config, { host, prompts, contracts, enableDurableRuns: options.enableDurableRuns });
 }
 
 function reportUnread(error: unknown, report: Report, what: string) {

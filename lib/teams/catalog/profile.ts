@@ -47,7 +47,8 @@ function impliedRoutes({ agentOptions }: ProfileSpec, { defaultRoute }: HostFact
 
 function whyInactive(spec: ProfileSpec, routes: readonly Route[], host: HostFacts): string | undefined {
   if (spec.subagentProvider !== BACKEND) return `there is no backend "${spec.subagentProvider}", only "${BACKEND}"`;
-  if (spec.result === PLAN_DELTA_CONTRACT) return `${PLAN_DELTA_CONTRACT} is for durable runs, which this server lacks`;
+  if (spec.result === PLAN_DELTA_CONTRACT)
+    return `${PLAN_DELTA_CONTRACT} is for a planner that steers durable runs, and here only a GM does`;
   if (routes.length === 0) return "it does not name both a provider and a model, and there is no default route";
   const providers = [...new Set(routes.map((route) => route.provider))];
   if (providers.some((provider) => host.providers.has(provider))) return undefined;

@@ -51,6 +51,7 @@ export function compileStrategy(
     completion: spec.completion,
     limits: { ...spec.limits, maxConcurrent },
     memberFailure: spec.memberFailure,
+    advancement: spec.advancement,
     inactive: idle && `Profile "${idle.name}" is inactive: ${idle.inactive}`,
   });
 }

@@ -5,8 +5,19 @@ import { digest } from "../digest.ts";
 import { openPlan, type Plan } from "../plan.ts";
 import type { Host } from "../ports.ts";
 import type { readRequest } from "../request.ts";
-import { type Artifact, type ChildRecord, type Failure, failure, type Outcome, type RunId } from "./outcome.ts";
-import { artifactOf, runStage } from "./stage.ts";
+import {
+  type Artifact,
+  type ChildRecord,
+  deadlinePassed,
+  type Ending,
+  type Failure,
+  failure,
+  type Outcome,
+  outcomeOf,
+  overLimit,
+  type RunId,
+} from "./outcome.ts";
+import { runStage } from "./stage.ts";
 
 export interface RunOptions {
   runId: RunId;
@@ -69,8 +80,6 @@ interface Work extends Pick<PlanBody, "planDigest" | "objective" | "limits"> {
   completion: string;
 }
 
-type Ending = { kind: "cancelled"; reason: string } | { kind: "failed"; failure: Failure };
-
 async function execute(catalog: Catalog, work: Work, host: Host, options: RunOptions): Promise<Outcome> {
   const { planDigest, objective, limits } = work;
   const { runId, signal: caller, stableLength = 0, onRecord = () => {}, onText } = options;
@@ -87,10 +96,7 @@ async function execute(catalog: Catalog, work: Work, host: Host, options: RunOpt
       kind: "cancelled",
       reason: typeof caller?.reason === "string" ? caller.reason : "The caller cancelled the run.",
     });
-  const deadline = setTimeout(end, limits.deadlineMs, {
-    kind: "cancelled",
-    reason: `The deadline of ${limits.deadlineMs} ms passed.`,
-  });
+  const deadline = setTimeout(end, limits.deadlineMs, deadlinePassed(limits));
   caller?.addEventListener("abort", cancel);
   if (caller?.aborted) cancel();
 
@@ -114,14 +120,13 @@ async function execute(catalog: Catalog, work: Work, host: Host, options: RunOpt
       onFatal,
     });
     if (!made) break;
-    const bytes = artifacts.reduce((sum, artifact) => sum + artifact.bytes, made.artifact.bytes);
-    if (bytes > limits.maxOutputBytes) {
-      onFatal(
-        failure(
-          { ...at, code: "OUTPUT_LIMIT_EXCEEDED" },
-          `The artifacts come to ${bytes} bytes, and the limit is ${limits.maxOutputBytes}.`,
-        ),
-      );
+    const excess = overLimit(
+      stage,
+      [...artifacts, made.artifact].map(({ bytes }) => bytes),
+      limits,
+    );
+    if (excess) {
+      onFatal(excess);
       break;
     }
     artifacts.push(made.artifact);
@@ -130,19 +135,13 @@ async function execute(catalog: Catalog, work: Work, host: Host, options: RunOpt
   clearTimeout(deadline);
   caller?.removeEventListener("abort", cancel);
 
-  const common = { runId, planDigest, artifacts };
-  const [ending] = endings;
-  if (ending) return { ...ending, ...common };
-  const given = artifactOf({ artifact: "objective", contract: "objective-v1" }, objective, false, false);
-  const final = [...artifacts, given].find(({ name }) => name === work.completion);
-  if (!final) {
-    const missing = failure(
-      { stage: "", member: "", code: "COMPLETION_ARTIFACT_MISSING" },
-      `No stage made ${work.completion}.`,
-    );
-    return { kind: "failed", failure: missing, ...common };
-  }
-  return failures.length > 0
-    ? { kind: "degraded", final, failures, ...common }
-    : { kind: "completed", final, ...common };
+  return outcomeOf({
+    runId,
+    planDigest,
+    objective,
+    completion: work.completion,
+    artifacts,
+    failures,
+    ending: endings[0],
+  });
 }
