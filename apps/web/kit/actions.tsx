@@ -3,7 +3,7 @@ import { Button, type ButtonProps, Group, Modal, Stack, Text } from "@mantine/co
 import { useDisclosure } from "@mantine/hooks";
 import { notifications } from "@mantine/notifications";
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useRef } from "react";
+import { type ComponentProps, type ReactNode, useRef } from "react";
 import { newTurnId } from "../api/access.ts";
 import { cache, isRefusal } from "../api/cache.ts";
 import { Failure, whyNot } from "./marks.tsx";
@@ -15,11 +15,20 @@ function useAction<T>(run: (given: T, turnId: string) => Promise<unknown>, done?
     mutationFn: (given: T) => run(given, turnId.current),
     onSettled(_, error) {
       if (!error || isRefusal(error)) turnId.current = newTurnId();
-      if (!error && done) notifications.show({ message: done, role: "status" });
+      if (!error && done) notifications.show({ id: done, message: done, role: "status" });
       void cache.invalidateQueries();
     },
   });
 }
+
+/** A button that is disabled while it works drops the keyboard's focus, so this one only says that it is. */
+const focusable = ({ disabled, ...button }: ComponentProps<"button">) => (
+  <button
+    {...button}
+    aria-disabled={disabled}
+    onClick={disabled ? (event) => event.preventDefault() : button.onClick}
+  />
+);
 
 interface ActionProps extends ButtonProps {
   run: (turnId: string) => Promise<unknown>;
@@ -40,7 +49,14 @@ export function Action({ run, done, confirm, ...button }: ActionProps) {
   }
   return (
     <>
-      <Button variant="default" size="xs" loading={action.isPending} onClick={confirm ? open : act} {...button} />
+      <Button
+        variant="default"
+        size="xs"
+        renderRoot={focusable}
+        loading={action.isPending}
+        onClick={confirm ? open : act}
+        {...button}
+      />
       {confirm && (
         <Modal opened={asking} onClose={close} title="Are you sure?" centered>
           <Text mb="md">{confirm}</Text>
@@ -92,7 +108,7 @@ export function Form({ run, submit, done, keep, onChange, beside, children }: Fo
         {children}
         <Failure error={action.error} />
         <Group gap="xs">
-          <Button type="submit" loading={action.isPending}>
+          <Button type="submit" renderRoot={focusable} loading={action.isPending}>
             {submit}
           </Button>
           {beside}

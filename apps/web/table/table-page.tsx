@@ -1,7 +1,7 @@
 import { ActionIcon, Button, Drawer, Group, Stack } from "@mantine/core";
 import { useDisclosure, useMediaQuery } from "@mantine/hooks";
 import { BookOpen } from "lucide-react";
-import { useMemo } from "react";
+import { type MouseEvent, useMemo } from "react";
 import type { Client } from "../../../lib/client/client.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Grant } from "../../../lib/client/web-endpoints.ts";
@@ -39,6 +39,11 @@ export const Connection = ({ connected }: { connected: boolean }) => (
   <div role="status">{!connected && <Chip tone="bad">Reconnecting…</Chip>}</div>
 );
 
+/** The buttons above the composer go once they are used. A tap is left alone, or a phone's keyboard would spring up. */
+function backToComposer({ detail, currentTarget }: MouseEvent): void {
+  if (detail === 0) currentTarget.querySelector("textarea")?.focus();
+}
+
 function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: string | undefined }) {
   const { id } = useAccess();
   const live = useLive();
@@ -74,7 +79,7 @@ function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: s
           <Waiting />
         )}
         <div className="hand scrolls">
-          <Stack className="column" gap="xs">
+          <Stack className="column" gap="xs" onClick={backToComposer}>
             <Line seat={seat} acts={acts} known={known} />
             {acts && seat ? (
               <Composer seat={seat} name={character && known.nameOf(character)} />
