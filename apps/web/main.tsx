@@ -11,6 +11,7 @@ import { setNonce } from "get-nonce";
 import { createRoot } from "react-dom/client";
 import { cache } from "./api/cache.ts";
 import { App } from "./app.tsx";
+import { Boundary } from "./kit/boundary.tsx";
 import { theme, variables } from "./theme.ts";
 
 const nonce = document.querySelector<HTMLMetaElement>("meta[name=style-nonce]")?.content ?? "";
@@ -20,7 +21,9 @@ createRoot(document.getElementById("app") ?? document.body).render(
   <MantineProvider theme={theme} cssVariablesResolver={variables} defaultColorScheme="auto" getStyleNonce={() => nonce}>
     <QueryClientProvider client={cache}>
       <Notifications position="bottom-right" limit={2} autoClose={2500} containerWidth={320} />
-      <App />
+      <Boundary what="This page">
+        <App />
+      </Boundary>
     </QueryClientProvider>
   </MantineProvider>,
 );

@@ -1,4 +1,5 @@
 import { Tabs } from "@mantine/core";
+import { Boundary } from "../kit/boundary.tsx";
 import type { Known } from "../table/known.ts";
 import { Ledger } from "./ledger.tsx";
 import { LookUp } from "./look-up.tsx";
@@ -30,7 +31,7 @@ export function Record({ known }: { known: Known }) {
       </Tabs.List>
       {Object.entries(panels).map(([name, panel]) => (
         <Tabs.Panel key={name} value={name}>
-          {panel}
+          <Boundary what="This part of the record">{panel}</Boundary>
         </Tabs.Panel>
       ))}
     </Tabs>

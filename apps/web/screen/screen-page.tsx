@@ -4,6 +4,7 @@ import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Grant } from "../../../lib/client/web-endpoints.ts";
 import { AccessContext, useAccess, useRead } from "../api/access.ts";
 import { accessFor, grantAt } from "../api/session.ts";
+import { Boundary } from "../kit/boundary.tsx";
 import { Chip } from "../kit/marks.tsx";
 import { NotYours, Page, Sheet } from "../kit/page.tsx";
 import { useQueue } from "../table/known.ts";
@@ -62,7 +63,9 @@ function Screen({ grants, tab }: { grants: Grant[]; tab: string }) {
         <Sheet>
           {/* A half-written ruling must outlive a look at the secrets. */}
           <Stack display={tab === "play" ? undefined : "none"}>{tabs[0]?.panel}</Stack>
-          {tab !== "play" && tabs.find(({ path }) => path === tab)?.panel}
+          <Boundary key={tab} what="This part of the screen">
+            {tab !== "play" && tabs.find(({ path }) => path === tab)?.panel}
+          </Boundary>
         </Sheet>
       </div>
     </Page>

@@ -4,6 +4,7 @@ import { receiptOf } from "../../../lib/campaign/receipt.ts";
 import { rollText } from "../../../lib/telling/changes.ts";
 import { tell } from "../../../lib/telling/turn.ts";
 import { Action } from "../kit/actions.tsx";
+import { Boundary } from "../kit/boundary.tsx";
 import { Faint } from "../kit/marks.tsx";
 import { Prose } from "../kit/prose.tsx";
 import { type Known, useQueue } from "./known.ts";
@@ -63,7 +64,9 @@ export function Feed({ turns, telling, earlier, known }: FeedProps) {
             {earlier ? <Action run={earlier}>Earlier turns</Action> : <div className="eyebrow">The story begins</div>}
           </Center>
           {turns.map((turn) => (
-            <Turn key={turn.seq} turn={turn} known={known} undone={"turn_id" in turn && undone.has(turn.turn_id)} />
+            <Boundary key={turn.seq} what={`Turn ${turn.seq}`}>
+              <Turn turn={turn} known={known} undone={"turn_id" in turn && undone.has(turn.turn_id)} />
+            </Boundary>
           ))}
           {(ruling.length > 0 || told) && (
             <article className="turn" aria-label="Being told" aria-busy>
