@@ -42,8 +42,8 @@ function Preview({ turn_id, body, known }: { turn_id: string; body: Resolution; 
 
 function OwnRuling({ turn_id, known }: { turn_id: string; known: Known }) {
   const { client, id } = useAccess();
-  const outcome = useOutcome();
   const [previewed, setPreviewed] = useState<Resolution>();
+  const outcome = useOutcome(() => setPreviewed(undefined));
   const resolutionOf = (data: FormData) => ({
     delta: outcome.deltaOf(data),
     narration: data.get("narration")?.toString().trim() || undefined,

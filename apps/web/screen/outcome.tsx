@@ -54,24 +54,33 @@ function Input({
   prefix,
   field: { name, label, type, optional },
   facts,
+  onPick,
 }: {
   prefix: string;
   field: Field;
   facts: ReturnType<typeof useCampaignFacts>;
+  onPick: (() => void) | undefined;
 }) {
   const common = { name: prefix + name, label, required: !optional, withAsterisk: false, flex: "1 1 7.5rem" };
   if (type === undefined) return <TextInput {...common} />;
   if (type === "number") return <TextInput {...common} type="number" step="any" />;
   if (type === "account" || type === "project")
-    return <Autocomplete {...common} data={facts.suggestions[type]} limit={20} />;
+    return <Autocomplete {...common} data={facts.suggestions[type]} limit={20} onOptionSubmit={onPick} />;
   return <NativeSelect {...common} data={typeof type === "string" ? facts.options[type] : type} />;
 }
 
-export function useOutcome() {
+/** `onChange` hears of the edits that raise no event on the form. */
+export function useOutcome(onChange?: () => void) {
   const facts = useCampaignFacts();
-  const [rows, setRows] = useState<{ key: string; kind: ChangeKind }[]>([]);
+  const [rows, keepRows] = useState<{ key: string; kind: ChangeKind }[]>([]);
+
+  function setRows(next: typeof rows) {
+    keepRows(next);
+    onChange?.();
+  }
 
   function deltaOf(data: FormData): JsonObject {
+    let { time } = facts;
     return joined(
       rows.map(({ key, kind }) => {
         const text = (name: string) =>
@@ -81,6 +90,7 @@ export function useOutcome() {
             .trim() ?? "";
         const delta = kind.delta({
           ...facts,
+          time,
           text,
           number: (name) => (text(name) === "" ? undefined : Number(text(name))),
           newId: (name) =>
@@ -91,6 +101,8 @@ export function useOutcome() {
           unitOf: (account) =>
             facts.balances.find((one) => one.account === account)?.unit ?? account.replace(/.*\//, ""),
         });
+        // Time that passes twice adds up.
+        time = field(field(delta, "status_patch"), "campaign_time") ?? time;
         return data.has(`${key}hidden`) ? { hidden: delta } : delta;
       }),
     );
@@ -102,7 +114,7 @@ export function useOutcome() {
         <Fieldset key={key} legend={kind.label} p="sm" pt={4} bg="transparent" miw={0}>
           <Group align="end" gap="xs">
             {kind.fields.map((one) => (
-              <Input key={one.name} prefix={key} field={one} facts={facts} />
+              <Input key={one.name} prefix={key} field={one} facts={facts} onPick={onChange} />
             ))}
             <Group gap="xs" h={36}>
               {kind.hides && <Checkbox name={`${key}hidden`} label="Sealed" />}
