@@ -9,8 +9,6 @@ import { Chip, Faint } from "../kit/marks.tsx";
 import { type Known, useCommand } from "../table/known.ts";
 import { Part } from "./part.tsx";
 
-const MOST_CHOICES = 500;
-
 const nameOf = (item: Json) => words(plain(field(item, "name")));
 
 function Values({ record, known }: { record: string; known: Known }) {
@@ -89,7 +87,7 @@ export function CharacterSheet({ known }: { known: Known }) {
   const [picked, pick] = useState<string>();
   const groups = [
     { group: "Player characters", items: known.records.filter(({ type }) => type === "character") },
-    { group: "The world", items: known.records.filter(({ type }) => type !== "character").slice(0, MOST_CHOICES) },
+    { group: "The world", items: known.records.filter(({ type }) => type !== "character") },
   ].filter(({ items }) => items.length > 0);
   const shown = [picked, known.character, groups[0]?.items[0]?.id].find((id) => id && known.knows(id));
   if (!shown)
