@@ -44,7 +44,7 @@ export function Narrate({ title, about, submit }: { title: string; about: string
 
 export function Play({ turns }: { turns: Logged[] }) {
   const { client, id } = useAccess();
-  const known = useKnown();
+  const known = useKnown(undefined, turns.slice(-LATEST));
   return (
     <>
       <Title order={2}>Waiting for you</Title>

@@ -1,4 +1,4 @@
-import { Center, VisuallyHidden } from "@mantine/core";
+import { Center, Text, VisuallyHidden } from "@mantine/core";
 import { useMemo, useState } from "react";
 import { receiptOf } from "../../../lib/campaign/receipt.ts";
 import { rollText } from "../../../lib/telling/changes.ts";
@@ -16,6 +16,7 @@ interface FeedProps {
   telling: ReadonlyMap<string, string>;
   earlier: (() => Promise<void>) | undefined;
   known: Known;
+  ended: boolean;
 }
 
 /** A screen reader is given each new turn once and whole, and not the sentences as they stream or the past as it loads. */
@@ -44,7 +45,7 @@ function Announcer({ turns, known }: Pick<FeedProps, "turns" | "known">) {
   );
 }
 
-export function Feed({ turns, telling, earlier, known }: FeedProps) {
+export function Feed({ turns, telling, earlier, known, ended }: FeedProps) {
   const undone = useMemo(
     () => new Set(turns.flatMap((turn) => ("withheld" in turn ? [] : (receiptOf(turn)?.undone ?? [])))),
     [turns],
@@ -68,6 +69,11 @@ export function Feed({ turns, telling, earlier, known }: FeedProps) {
               <Turn turn={turn} known={known} undone={"turn_id" in turn && undone.has(turn.turn_id)} />
             </Boundary>
           ))}
+          {ended && (
+            <Text role="status" ff="var(--book)" fs="italic" size="xl" ta="center" my="md">
+              The End
+            </Text>
+          )}
           {(ruling.length > 0 || told) && (
             <article className="turn" aria-label="Being told" aria-busy>
               {ruling.map(({ turn_id, seat, declaration }) => (

@@ -2,6 +2,8 @@ import { ActionIcon, Button, Drawer, Group, Stack } from "@mantine/core";
 import { useDisclosure, useMediaQuery } from "@mantine/hooks";
 import { BookOpen } from "lucide-react";
 import { type MouseEvent, useMemo } from "react";
+import { field } from "../../../lib/campaign/json.ts";
+import { ENDED } from "../../../lib/campaign/rows.ts";
 import type { Client } from "../../../lib/client/client.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Grant } from "../../../lib/client/web-endpoints.ts";
@@ -50,7 +52,7 @@ function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: s
   const campaign = useRead(endpoints.getCampaign, { id });
   const seats = useRead(endpoints.listSeats, { id });
   const character = seats.data?.seats.find((one) => one.seat === seat)?.character ?? undefined;
-  const known = useKnown(character);
+  const known = useKnown(character, live.turns);
   const status = useCommand("status").data;
   const isWide = useMediaQuery("(min-width: 62em)", false, { getInitialValueInEffect: false });
   const [recordOpen, record] = useDisclosure();
@@ -74,7 +76,13 @@ function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: s
       <main className="stage">
         <div className="eyebrow scene">{status && sceneOf(status.content, known)}</div>
         {live.turns ? (
-          <Feed turns={live.turns} telling={live.telling} earlier={live.earlier} known={known} />
+          <Feed
+            turns={live.turns}
+            telling={live.telling}
+            earlier={live.earlier}
+            known={known}
+            ended={field(status?.content, "phase") === ENDED}
+          />
         ) : (
           <Waiting />
         )}
