@@ -1,19 +1,27 @@
 /** The record as a player reads it: names and sentences, without ids or provenance. */
-import { field, isNumber, isObject, type Json } from "../campaign/json.ts";
+import { field, isNumber, isObject, type Json, toNumber } from "../campaign/json.ts";
 import { clock, type Known, signed, words } from "./changes.ts";
 import type { Table } from "./table.ts";
-import { table as columns, itemsOf, plain } from "./text.ts";
+import { table as columns, counted, itemsOf, plain } from "./text.ts";
 
 const LATEST = 12;
 
 const text = (item: Json, key: string) => plain(field(item, key));
 const isSaid = (value: Json | undefined) => plain(value) !== "-" && value !== "";
 
+function spanText(minutes: number): string {
+  const whole = Math.floor(minutes);
+  if (whole < 60) return counted(minutes, "minute");
+  return Object.entries({ day: Math.floor(whole / 1440), hour: Math.floor(whole / 60) % 24, minute: whole % 60 })
+    .flatMap(([unit, count]) => (count > 0 ? counted(count, unit) : []))
+    .join(" ");
+}
+
 export function timeText(time: Json | undefined): string {
   if (!isObject(time)) return plain(time);
   const label = field(time, "label") ?? field(time, "display");
   const minutes = field(time, "elapsed_minutes");
-  return label === undefined && isNumber(minutes) ? `${plain(minutes)} minutes in` : plain(label ?? time);
+  return label === undefined && isNumber(minutes) ? `${spanText(toNumber(minutes))} in` : plain(label ?? time);
 }
 
 export const sceneOf = (status: Json, known: Known): string =>
