@@ -104,11 +104,15 @@ export function HeldTurn({ turn, known }: { turn: Held; known: Known }) {
     <Stack component="article" className="card" gap="sm" aria-label={`Held: ${turn.declaration.slice(0, 80)}`}>
       <Spoken who={known.seatName(turn.seat ?? "")} words={turn.declaration} />
       {reason !== HELD.detail && <Note tone="bad">{reason}</Note>}
-      {draft && !own ? (
-        <Draft key={canonical(draft)} turn={turn} known={known} />
-      ) : (
-        <OwnRuling turn_id={turn_id} known={known} />
+      {/* Both stay, so that a look at one does not lose what was typed in the other. */}
+      {draft && turn.status === "HELD" && (
+        <div hidden={own}>
+          <Draft key={canonical(draft)} turn={turn} known={known} />
+        </div>
       )}
+      <div hidden={Boolean(draft) && !own}>
+        <OwnRuling turn_id={turn_id} known={known} />
+      </div>
       <Group gap="xs">
         {draft && (
           <Button size="xs" variant="default" onClick={toggle}>

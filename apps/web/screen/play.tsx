@@ -57,8 +57,11 @@ export function Play({ turns }: { turns: Logged[] }) {
           return (
             <>
               {held.length === 0 && <Faint>No turn is held.</Faint>}
-              {held.map((turn) => (
-                <HeldTurn key={turn.turn_id} turn={turn} known={known} />
+              {/* A turn goes back in line while the team drafts it, and what the GM has typed must be there after. */}
+              {queue.turns.map((turn) => (
+                <div key={turn.turn_id} hidden={turn.status !== "HELD"}>
+                  <HeldTurn turn={turn} known={known} />
+                </div>
               ))}
               {inLine.length > 0 && (
                 <Section title="In line">

@@ -1,5 +1,5 @@
 import { NavLink, Stack } from "@mantine/core";
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Grant } from "../../../lib/client/web-endpoints.ts";
 import { AccessContext, useAccess, useRead } from "../api/access.ts";
@@ -27,11 +27,13 @@ function Screen({ grants, tab }: { grants: Grant[]; tab: string }) {
   const { turns = [], connected } = useLive();
   const title = useRead(endpoints.getCampaign, { id }).data?.title ?? "Turnkeeper";
   const held = useQueue().data?.turns.filter(({ status }) => status === "HELD").length ?? 0;
+  const [seen, setSeen] = useState([tab]);
+  if (!seen.includes(tab)) setSeen([...seen, tab]);
   const tabs = [
-    { path: "play", label: "Play", panel: <Play turns={turns} /> },
-    { path: "secrets", label: "Secrets", panel: <Secrets /> },
-    { path: "characters", label: "Characters", panel: <Characters /> },
-    { path: "books", label: "Books and primer", panel: <Books /> },
+    { path: "play", label: "Play", panel: <Play turns={turns} />, keep: true },
+    { path: "secrets", label: "Secrets", panel: <Secrets />, keep: true },
+    { path: "characters", label: "Characters", panel: <Characters />, keep: true },
+    { path: "books", label: "Books and primer", panel: <Books />, keep: true },
     { path: "history", label: "History", panel: <History turns={turns} title={title} /> },
     { path: "runs", label: "Team Runs", panel: <Runs /> },
     { path: "seats", label: "Seats and invites", panel: <Seats /> },
@@ -61,11 +63,15 @@ function Screen({ grants, tab }: { grants: Grant[]; tab: string }) {
           <NavLink href={`#/table/${id}/*`} label="See as a player" />
         </nav>
         <Sheet>
-          {/* A half-written ruling must outlive a look at the secrets. */}
-          <Stack display={tab === "play" ? undefined : "none"}>{tabs[0]?.panel}</Stack>
-          <Boundary key={tab} what="This part of the screen">
-            {tab !== "play" && tabs.find(({ path }) => path === tab)?.panel}
-          </Boundary>
+          {/* A half-written ruling, secret or primer must outlive a look at another tab. */}
+          {tabs.map(
+            ({ path, panel, keep }) =>
+              (path === tab || (keep && seen.includes(path))) && (
+                <Stack key={path} display={path === tab ? undefined : "none"}>
+                  <Boundary what="This part of the screen">{panel}</Boundary>
+                </Stack>
+              ),
+          )}
         </Sheet>
       </div>
     </Page>
