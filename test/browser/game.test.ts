@@ -9,7 +9,7 @@ import { newTable, tableAt } from "../support/play.ts";
 import { startProvider } from "../support/provider.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { eventually, startCluster } from "../support/server.ts";
-import { CAMP } from "../support/world.ts";
+import { CAMP, clock } from "../support/world.ts";
 
 const HOSTILE = `<img src=x onerror=alert(1)> <script>alert(2)</script> [free gold](javascript:alert(3)) ![map](http://127.0.0.1:9/map.png) ${"W".repeat(200)}`;
 
@@ -274,6 +274,7 @@ test("a team's narration streams, its run can be read and cancelled, and its dra
   const [gm, north] = [await guestOf(table, { role: "gm" }), await guestOf(table, { role: "player", seat })];
   const rest = gated("");
   const never = gated(ruling({}));
+  const drafted = gated("He pockets it.");
   scriptModel(provider, {
     referee: [
       ruling({ checks: [check()], effects: [pay(5, { chosen: "pay the toll" })] }),
@@ -282,7 +283,7 @@ test("a team's narration streams, its run can be read and cancelled, and its dra
     ],
     narrator: [
       { text: "The guard bites the coin. Then, at long last, he steps aside!", holdAt: ["!", rest()] },
-      "He pockets it.",
+      drafted,
     ],
   });
   await act(north, "I pay the toll.");
@@ -301,8 +302,17 @@ test("a team's narration streams, its run can be read and cancelled, and its dra
   await gm.click("Cancel the run");
   await north.sees("Waiting for the GM");
   await gm.turnTo("Play");
+  await gm.fill("What happens?", "My own words");
   await gm.click("Have the team draft it");
+  // The GM comes back to the window in mid-draft, and so the queue is read again.
+  await eventually(async () => expect((await table.get("/queue")).body.turns[0].status).toBe("ADJUDICATING"));
+  await gm.page.evaluate(() => dispatchEvent(new Event("visibilitychange")));
+  await gm.sees("No turn is held.");
+  drafted.open();
   await gm.sees("−2 coin");
+  await gm.click("Write my own ruling");
+  expect(await gm.page.getByRole("textbox", { name: "What happens?" }).inputValue()).toBe("My own words");
+  await gm.click("Back to the draft");
   await gm.inspect("gm-draft");
   await gm.fill("The team's narration", "He pockets it, and winks.");
   await gm.click("Approve the draft");
@@ -343,6 +353,8 @@ test("two stale tabs conflict over settings and the primer, and do not overwrite
   await gm.click("Discard my edits");
   await expect.poll(() => gm.page.getByRole("textbox", { name: "Primer" }).inputValue()).toBe("Theirs.");
   await gm.fill("Primer", "Ours.");
+  await gm.turnTo("History");
+  await gm.turnTo("Books and primer");
   await gm.click("Save the primer");
   await eventually(async () => expect((await table.get("/primer")).text).toBe("Ours."));
   await gm.page
@@ -420,4 +432,100 @@ test("a long campaign opens with one page, and a rewritten history is caught in 
   await guest.fill("A hash that you saw", "0".repeat(64));
   await guest.click("Check it");
   await guest.sees("another history");
+});
+
+test("the keyboard keeps its place, and a turn that is rejected or withdrawn comes back in every tab", async () => {
+  const table = await newTable(server, CAMP);
+  await server.call("PATCH", `${table.path}/settings`, { adjudicator: "gm" });
+  const { seat } = await table.as("player", { character: "ila" });
+  const [gm, north] = [await guestOf(table, { role: "gm" }), await guestOf(table, { role: "player", seat })];
+  const { page } = north;
+  const press = (name) => page.getByRole("button", { name, exact: true, disabled: false }).press("Enter");
+  const focused = (locator) => locator.and(page.locator(":focus")).waitFor();
+
+  let answer;
+  const answered = new Promise((resolve) => {
+    answer = resolve;
+  });
+  await page.route("**/pause", (route) => answered.then(() => route.continue()));
+  await press("Pause");
+  await focused(page.getByRole("button", { name: "Pause", disabled: true }));
+  await page.keyboard.press("Enter");
+  answer();
+  await focused(page.getByRole("button", { name: "Resume" }));
+  expect(north.urls.filter((url) => url.endsWith("/pause"))).toHaveLength(1);
+  await press("Resume");
+  await north.loses("The scene is paused");
+
+  const tab = await north.context.newPage();
+  await tab.goto(page.url());
+  await tab.getByLabel("What do you do?").waitFor();
+  await act(north, "I fly.");
+  await gm.click("Reject…");
+  await gm.fill("Why?", "No wings.");
+  await gm.click("Reject it");
+  await north.sees("No wings.", tab);
+  await press("Dismiss");
+  await focused(page.getByLabel("What do you do?"));
+  await tab.getByText("No wings.").waitFor({ state: "detached" });
+  await act(north, "I sing.");
+  await north.sees("I sing.", page.getByRole("region", { name: "Waiting turns" }));
+  await press("Withdraw");
+  await north.sees("It was withdrawn.", tab);
+  await focused(page.getByLabel("What do you do?"));
+  expect(await table.turnIds()).toEqual([]);
+});
+
+test("a preview does not outlive its changes, time adds up, and what is sealed stays so", async () => {
+  const table = await newTable(server, CAMP);
+  await server.call("PATCH", `${table.path}/settings`, { adjudicator: "gm" });
+  const { seat } = await table.as("player", { character: "ila" });
+  const [gm, north] = [await guestOf(table, { role: "gm" }), await guestOf(table, { role: "player", seat })];
+  await act(north, "I rest.");
+  const held = gm.page.getByRole("article", { name: "Held: I rest." });
+  for (const minutes of ["1440", "65"]) {
+    await gm.addChange("Time passes", held);
+    await gm.fill("Minutes", minutes, held);
+  }
+  await gm.addChange("Someone or somewhere new", held);
+  await gm.fill("Name", "Canary", held);
+  await held.getByLabel("Sealed").check();
+  await gm.addChange("The scene moves", held);
+  await held.getByRole("textbox", { name: "To where" }).fill("Ford");
+  await gm.click("Preview", held);
+  await gm.sees("Now at: Ford", held);
+  await gm.click("Remove: The scene moves", held);
+  await gm.loses("Now at: Ford");
+  await gm.click("Commit the ruling", held);
+  await north.sees("Camp · 1 day 1 hour 5 minutes in");
+
+  // The GM forgets to tick Sealed for someone who is hidden.
+  await gm.addChange("Gain or lose an item");
+  await gm.choose("Who or what", "Canary (hidden)");
+  await gm.page.getByRole("textbox", { name: "Item" }).fill("canary seed");
+  await gm.fill("How many", "1");
+  await gm.fill("What does the table hear?", "Something rustles.");
+  await gm.click("Tell the table");
+  await north.sees("Something rustles.");
+  expect(north.heard).not.toMatch(/canary/i);
+});
+
+test("an ended story says so and names its closed projects, and a part that fails leaves the rest", async () => {
+  const table = await newTable(server, { ...CAMP, project_updates: [clock("tide", { title: "The rising sea" })] });
+  await table.commit("last", {
+    project_updates: [{ progress_id: "tide", status: "COMPLETE" }],
+    status_patch: { phase: "Ended" },
+  });
+  const guest = await guestOf(table, { role: "spectator" });
+  await guest.sees("The rising sea: complete");
+  await guest.sees("The End");
+  await guest.inspect("ended");
+
+  await guest.page.route("**/balance-chart-*.js", (route) => route.abort());
+  await guest.click("Money");
+  await guest.sees("could not be shown");
+  await guest.click("Sheet");
+  await guest.sees("Inventory");
+  await guest.sees("The End");
+  expect(guest.faults.splice(0).filter((fault) => !fault.includes("balance-chart"))).toEqual([]);
 });
