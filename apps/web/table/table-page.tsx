@@ -1,7 +1,9 @@
 import { ActionIcon, Button, Drawer, Group, Stack } from "@mantine/core";
 import { useDisclosure, useMediaQuery } from "@mantine/hooks";
 import { BookOpen } from "lucide-react";
-import { useMemo } from "react";
+import { type MouseEvent, useMemo } from "react";
+import { field } from "../../../lib/campaign/json.ts";
+import { ENDED } from "../../../lib/campaign/rows.ts";
 import type { Client } from "../../../lib/client/client.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Grant } from "../../../lib/client/web-endpoints.ts";
@@ -39,13 +41,18 @@ export const Connection = ({ connected }: { connected: boolean }) => (
   <div role="status">{!connected && <Chip tone="bad">Reconnecting…</Chip>}</div>
 );
 
+/** The buttons above the composer go once they are used. A tap is left alone, or a phone's keyboard would spring up. */
+function backToComposer({ detail, currentTarget }: MouseEvent): void {
+  if (detail === 0) currentTarget.querySelector("textarea")?.focus();
+}
+
 function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: string | undefined }) {
   const { id } = useAccess();
   const live = useLive();
   const campaign = useRead(endpoints.getCampaign, { id });
   const seats = useRead(endpoints.listSeats, { id });
   const character = seats.data?.seats.find((one) => one.seat === seat)?.character ?? undefined;
-  const known = useKnown(character);
+  const known = useKnown(character, live.turns);
   const status = useCommand("status").data;
   const isWide = useMediaQuery("(min-width: 62em)", false, { getInitialValueInEffect: false });
   const [recordOpen, record] = useDisclosure();
@@ -69,12 +76,18 @@ function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: s
       <main className="stage">
         <div className="eyebrow scene">{status && sceneOf(status.content, known)}</div>
         {live.turns ? (
-          <Feed turns={live.turns} telling={live.telling} earlier={live.earlier} known={known} />
+          <Feed
+            turns={live.turns}
+            telling={live.telling}
+            earlier={live.earlier}
+            known={known}
+            ended={field(status?.content, "phase") === ENDED}
+          />
         ) : (
           <Waiting />
         )}
         <div className="hand scrolls">
-          <Stack className="column" gap="xs">
+          <Stack className="column" gap="xs" onClick={backToComposer}>
             <Line seat={seat} acts={acts} known={known} />
             {acts && seat ? (
               <Composer seat={seat} name={character && known.nameOf(character)} />
