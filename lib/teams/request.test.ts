@@ -94,10 +94,11 @@ describe("a Strategy request", () => {
     expect(read(given, { enableDurableRuns: true }).kind).toBe("strategy");
   });
 
-  test("fails closed when it asks for a journal", () => {
+  test("may ask for a journal", () => {
     expect(
-      code({ ...trial, execution: { durability: "journal", advancement: "checkpoint" } }, { enableDurableRuns: true }),
-    ).toBe("LEGION_DURABLE_FLUSH_UNAVAILABLE");
+      read({ ...trial, execution: { durability: "journal", advancement: "checkpoint" } }, { enableDurableRuns: true })
+        .journal,
+    ).toEqual({ pace: "checkpoint" });
   });
 });
 

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { launch, openVisitor } from "../support/browser.ts";
 import { cli, envOf } from "../support/cli.ts";
@@ -17,7 +18,8 @@ let [browser, provider, cluster, server] = [];
 const visitors = [];
 beforeAll(async () => {
   [browser, provider] = [await launch(), await startProvider()];
-  cluster = await startCluster({ ...provider.env(), TURNKEEPER_ALLOWED_HOSTS: "127.0.0.1" });
+  const TURNKEEPER_TEAMS_CONFIG = join(import.meta.dirname, "teams.yaml");
+  cluster = await startCluster({ ...provider.env(), TURNKEEPER_TEAMS_CONFIG, TURNKEEPER_ALLOWED_HOSTS: "127.0.0.1" });
   server = await cluster.start("serve");
 });
 afterEach(async () => {
@@ -266,6 +268,23 @@ test("a GM and two players go from invite to export, through hostile text and a 
     [false, false],
   ]);
   expect(cluster.output()).not.toMatch(new RegExp(`CANARY|tks?_|${link.split("=")[1]}`));
+});
+
+test("the GM sends a note to a stopped run, and resumes it", async () => {
+  const table = await newTable(server, CAMP);
+  const asked = scriptModel(provider);
+  const execution = { durability: "journal", advancement: "checkpoint" };
+  await table.post("/runs", { kind: "strategy", strategy: "careful-telling", objective: "A door opens.", execution });
+  const gm = await guestOf(table, { role: "gm" });
+  await gm.turnTo("Team Runs");
+  await gm.page.getByRole("button", { name: /suspended/ }).click();
+  await gm.fill("Your note", "Forgive the adverbs.");
+  await gm.click("Send the note");
+  await gm.sees("Notes read: 0 of 1.");
+  await gm.inspect("gm-durable-run");
+  await gm.click("Resume the run");
+  await gm.sees("Notes read: 1 of 1.");
+  await eventually(() => expect(asked.reviewer[0].prompt).toContain("Forgive the adverbs."));
 });
 
 test("a team's narration streams, its run can be read and cancelled, and its draft approved", async () => {

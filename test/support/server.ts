@@ -25,7 +25,7 @@ export function caller(url, token = OPERATOR) {
     });
     const bytes = Buffer.from(await response.arrayBuffer());
     const text = bytes.toString();
-    const isJson = response.headers.get("content-type")?.includes("json");
+    const isJson = response.headers.get("content-type")?.match(/json\b/);
     return {
       status: response.status,
       headers: response.headers,

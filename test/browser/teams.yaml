@@ -1,0 +1,3 @@
+configVersion: 2
+enableStrategies: true
+enableDurableRuns: true
