@@ -26,6 +26,15 @@ const MAIL_STEPS: Record<MailRecord["status"], MailRecord["status"][]> = {
   discarded: [],
 };
 
+/** An acknowledgement vouches for the context that the mail went into, and for no other. */
+const MAIL_CONTEXT = [
+  "contextGeneration",
+  "contextManifestDigest",
+  "sharedPrefixDigest",
+  "receiptDigest",
+  "incorporatedAt",
+] as const;
+
 function runFault(before: RunRecord, run: RunRecord): Fault {
   if (hasEnded(before)) return `the run has ended as ${before.status}, and cannot be reopened or changed`;
   if (run.status === "created" && before.status !== "created") return "the run was created already";
@@ -42,7 +51,16 @@ function attemptFault({ attempts, tasks }: RunState, run: RunRecord, attempt: At
   if (attempt.fence !== run.fence) return "the attempt is not under the run's fence";
   if (before && !isOpen(before)) return "a final attempt changes";
   const fixed =
-    before && changed(before, attempt, ["taskId", "generation", "fence", "owner", "effectClass", "idempotencyKey"]);
+    before &&
+    changed(before, attempt, [
+      "taskId",
+      "planVersion",
+      "generation",
+      "fence",
+      "owner",
+      "effectClass",
+      "idempotencyKey",
+    ]);
   if (fixed) return `the attempt's ${fixed} changes`;
   if (!result || attempt.status === "rejected-stale") return false;
   if (result.runId !== run.runId || result.planVersion !== run.currentPlanVersion)
@@ -63,6 +81,9 @@ function mailFault({ mail, tasks }: RunState, run: RunRecord, letter: MailRecord
   if (changed(before, letter, ["message"])) return "the message changes";
   if (letter.reclaimCount !== before.reclaimCount + Number(letter.status === "queued"))
     return "the reclaimCount is wrong";
+  const context =
+    before.status === "incorporated" && letter.status === "acknowledged" && changed(before, letter, MAIL_CONTEXT);
+  if (context) return `the mail's ${context} changes`;
   return (
     "reservation" in before &&
     "reservation" in letter &&
@@ -103,6 +124,9 @@ function faultOf(state: RunState, run: RunRecord, { type, data }: RunEvent): Fau
         "the milestone's id is taken"
       );
     case "legion/continuation-state": {
+      // Otherwise one token could be consumed again under a new id.
+      if (data.record.token.continuationId !== data.continuationId)
+        return "the record has another continuation's token";
       const before = own(state.continuations, data.continuationId);
       if (!before) return data.record.status !== "available" && "a continuation begins available";
       return before.status === "available"

@@ -123,6 +123,7 @@ function apply(state: RunState, { digest, ...base }: Graph, { deltaId, operation
       edges = [...edges, { ...edge, from: find(edge.from), to: find(edge.to, true) }];
     } else if (operation.kind === "supersede-pending") {
       const [gone, heir] = [find(operation.taskId, true), operation.replacement && find(operation.replacement, true)];
+      if (heir === gone) throw new Refused("invalid-graph", `the task "${operation.taskId}" cannot replace itself`);
       // The heir takes its place in the order. Edges that carry artifacts follow from the inputs.
       const inherit = (id: string) => (id === gone ? heir : id);
       edges = edges.flatMap((edge) => {
