@@ -258,7 +258,7 @@ describe("append rules", () => {
       continuation({ token: signed({ ...available.token, fence: 3 }) }),
     ],
     ["the continuation is consumed already", continuation(), consume, continuation()],
-  ])("refuses %#: %s", (fault, ...steps) => {
+  ])("refuses case %#: %s", (fault, ...steps) => {
     const draft = run(...steps.slice(0, -1));
     expect(refusal(() => steps.at(-1)(draft))).toMatchObject({
       code: "JOURNAL_INVALID",
@@ -424,6 +424,7 @@ describe("PlanDelta", () => {
   test("add-node names the task after the proposal, and it waits for its inputs", () => {
     const { nodes, edges } = accepted([add("minute")]);
     expect(Object.keys(nodes).sort()).toEqual([ADDED, "tally", "vote"]);
+    expect(nodes[ADDED].primitive).toMatchObject({ stage: ADDED, output: { producer: ADDED } });
     expect(edges).toContainEqual(carried(ADDED));
   });
 

@@ -104,8 +104,11 @@ function apply(state: RunState, { digest, ...base }: Graph, { deltaId, operation
     const taskId = `@legion/delta/${deltaId}/${localId}`;
     if (nodes.has(localId) || nodes.has(taskId) || own(state.tasks, taskId))
       throw new Refused("identity-collision", `the id "${localId}" is taken`);
-    checkNode({ ...node, taskId }, bounds);
-    nodes.set(taskId, { ...node, taskId });
+    // The primitive goes by the task's full id too, and the graph's digest covers that.
+    const primitive = { ...node.primitive, stage: taskId, output: { ...node.primitive.output, producer: taskId } };
+    const named = { ...node, taskId, primitive };
+    checkNode(named, bounds);
+    nodes.set(taskId, named);
     added.set(localId, taskId);
   }
   function find(id: string, toChange = false): string {
