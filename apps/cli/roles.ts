@@ -61,6 +61,8 @@ export async function runRoles(
     for (const stop of stops.reverse())
       await stop().catch((error) => console.error(`While stopping: ${error.message}`));
   }
+  // A BullMQ worker that is closed while it reconnects leaves the new socket open, and the process would never end.
+  process.exit();
 }
 
 /** Only `serve` starts stores. A single role joins those that the environment names, or that a `serve` is running. */

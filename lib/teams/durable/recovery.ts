@@ -1,4 +1,4 @@
-import { stageOf } from "../journal/graph.ts";
+import { sortedBy, stageOf } from "../journal/graph.ts";
 import { own } from "../journal/projection.ts";
 import type { AttemptRecord } from "../journal/records.ts";
 import type { Ending } from "../run/outcome.ts";
@@ -21,7 +21,7 @@ export function recover(
 ): Ending | undefined {
   let ending: Ending | undefined;
   const [taken, lost]: [AttemptRecord[], AttemptRecord[]] = [[], []];
-  for (const attempt of openAttempts(draft)) {
+  for (const attempt of sortedBy(openAttempts(draft), ({ taskId }) => taskId)) {
     const node = own(draft.graph.nodes, attempt.taskId);
     const found = receipts.filter(({ taskId }) => taskId === attempt.taskId).sort((a, b) => a.index - b.index);
     const isStale = found.some(({ contextDigest }) => contextDigest !== attempt.contextDigest);
