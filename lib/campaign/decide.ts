@@ -180,7 +180,7 @@ async function diceOf(table: Table, delta: Delta): Promise<Pick<Receipt, "abando
   };
 }
 
-const NO_HISTORY: History = {
+export const NO_HISTORY: History = {
   async *backFrom() {},
   async *importedRows() {},
   turn: async () => undefined,

@@ -15,8 +15,10 @@ export const TEAM = "team";
 
 export type Told = Pick<Proposal, "narration" | "heard">;
 
+type Matter = Pick<Sitting, "table" | "turns">;
+
 /** The round's transactions as they would be. The one narration goes with the last. */
-export const tryOut = ({ table, turns }: Sitting, settled: Settled[], told?: Told): Promise<Decision[]> =>
+export const tryOut = ({ table, turns }: Matter, settled: Settled[], told?: Told): Promise<Decision[]> =>
   rehearse(table, turns, ({ state }, { seat }, index) => {
     const own = settled[index];
     if (!own) throw new Error("a declaration has no action");
@@ -49,26 +51,21 @@ export async function referee(sitting: Sitting, reuse: boolean): Promise<Draft[]
       continue;
     }
     const ruling = Ruling.parse(answer.final.value);
-    const settle = (pick: (action: number, check: number) => CheckOutcome): Settled[] =>
-      ruling.actions.map((action, at) => ({
-        action,
-        reasoning: ruling.reasoning,
-        sources,
-        outcomes: action.checks.map((_, check) => pick(at, check)),
-      }));
     try {
-      if (ruling.actions.length !== turns.length)
-        throw new Refusal("invalid_request", `Give ${turns.length} actions: one for each declaration.`);
       if (cast && !sameJson(checksOf(ruling), checksOf(cast.ruling)))
         throw new Refusal("invalid_request", "A check was changed after its dice were rolled.");
       // Every outcome is tried before the dice count, so a ruling is seldom refused once they do.
-      const rolled = cast?.rolled ?? (await tryEveryOutcome(sitting, ruling, settle));
+      const rolled = cast?.rolled ?? (await tryEveryOutcome(sitting, ruling, sources));
       if (rolled.some(({ rolls }) => rolls.length > 0)) {
         cast = { ruling, rolled };
         await sitting.keep(cast);
       }
       const rollsFor = (action: number) => rolled[action]?.rolls ?? [];
-      const settled = settle((action, check) => rollsFor(action).map(outcomeOfRoll)[check] ?? "failure");
+      const settled = settle(
+        ruling,
+        sources,
+        (action, check) => rollsFor(action).map(outcomeOfRoll)[check] ?? "failure",
+      );
       await judge(sitting, settled);
       return settled.map((own, action) => ({ ...own, rolls: rollsFor(action) }));
     } catch (error) {
@@ -79,6 +76,18 @@ export async function referee(sitting: Sitting, reuse: boolean): Promise<Draft[]
   throw new NoRuling(`The referee's ruling was refused ${TRIES} times. The last time: ${notes.join(" ")}`);
 }
 
+const settle = (
+  ruling: Ruling,
+  sources: Settled["sources"],
+  pick: (action: number, check: number) => CheckOutcome,
+): Settled[] =>
+  ruling.actions.map((action, at) => ({
+    action,
+    reasoning: ruling.reasoning,
+    sources,
+    outcomes: action.checks.map((_, check) => pick(at, check)),
+  }));
+
 const checksOf = ({ actions }: Ruling) =>
   actions.map(({ checks }) =>
     checks.map(({ label, dice, difficulty, partial }) => ({ label, dice, difficulty, partial })),
@@ -88,21 +97,19 @@ const otherOutcomes = ({ partial }: Action["checks"][number]): CheckOutcome[] =>
   partial === null ? ["failure"] : ["mixed", "failure"];
 
 /** Gives the rolls, which are the same whichever outcome is tried, and which nobody has seen yet. */
-async function tryEveryOutcome(
-  sitting: Sitting,
-  ruling: Ruling,
-  settle: (pick: (action: number, check: number) => CheckOutcome) => Settled[],
-) {
+export async function tryEveryOutcome(sitting: Matter, ruling: Ruling, sources: Settled["sources"]) {
+  if (ruling.actions.length !== sitting.turns.length)
+    throw new Refusal("invalid_request", `Give ${sitting.turns.length} actions: one for each declaration.`);
   const decisions = await judge(
     sitting,
-    settle(() => "success"),
+    settle(ruling, sources, () => "success"),
   );
   for (const [at, { checks }] of ruling.actions.entries()) {
     for (const [index, tried] of checks.entries()) {
       for (const outcome of otherOutcomes(tried))
         await judge(
           sitting,
-          settle((action, check) => (action === at && check === index ? outcome : "success")),
+          settle(ruling, sources, (action, check) => (action === at && check === index ? outcome : "success")),
         );
     }
   }
@@ -113,7 +120,7 @@ async function tryEveryOutcome(
 }
 
 /** The referee's own words reach the recap and the timeline, so they are held to the same standard as the narrator's. */
-async function judge(sitting: Sitting, settled: Settled[]): Promise<Decision[]> {
+async function judge(sitting: Matter, settled: Settled[]): Promise<Decision[]> {
   const decisions = await tryOut(sitting, settled);
   const scene = sceneOf(visibleAfter(sitting.table.state, decisions), sitting.turns, decisions);
   const events = decisions

@@ -17,7 +17,10 @@ export function checkKnowledge({ state, parts }: Case, draft: Draft): void {
   }
   for (const op of ops) {
     if (op.op !== "learn") continue;
-    const free = draft.peek("record", op.record)?.body.type === "character" || draft.peek("fact", op.fact)?.body.common;
+    const typeOf = (record = "") => draft.peek("record", record)?.body.type;
+    // A player's character may find out anything, but an NPC cannot tell what they do not know.
+    const free =
+      (typeOf(op.record) === "character" && typeOf(op.from) !== "npc") || draft.peek("fact", op.fact)?.body.common;
     const fault = free
       ? undefined
       : op.from
