@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
 export interface Timing {
   perSecond: number;
   p50: number;
@@ -6,7 +8,9 @@ export interface Timing {
 
 const percentile = (sorted: number[], share: number) => sorted[Math.floor(sorted.length * share)] ?? Number.NaN;
 
-function timingOf(latencies: number[], elapsedMs: number): Timing {
+export const times = <T>(count: number, make: () => T): T[] => Array.from({ length: count }, make);
+
+export function timingOf(latencies: number[], elapsedMs: number): Timing {
   const sorted = latencies.toSorted((a, b) => a - b);
   return { perSecond: (1000 * sorted.length) / elapsedMs, p50: percentile(sorted, 0.5), p99: percentile(sorted, 0.99) };
 }
@@ -39,6 +43,29 @@ export async function alternating(acts: (() => Promise<unknown>)[], rounds: numb
     ),
   );
 }
+
+/** Acts at a player's pace, with a short rest between, until `load` is over. */
+export async function during(act: () => Promise<unknown>, load: Promise<unknown>): Promise<Timing> {
+  const latencies: number[] = [];
+  let over = false;
+  const play = async () => {
+    for (; !over; await sleep(10)) latencies.push(await timed(act));
+  };
+  const end = () => {
+    over = true;
+  };
+  return timingOf(latencies, await timed(() => Promise.all([play(), load.finally(end)])));
+}
+
+/** The round whose rate is in the middle. */
+export const median = (rounds: Timing[]): Timing =>
+  rounds.toSorted((a, b) => a.perSecond - b.perSecond)[rounds.length >> 1] ?? timingOf([], 0);
+
+export const figure = (name: string, amount: number, unit: string): void =>
+  console.log(name.padEnd(44), `${amount.toFixed(0).padStart(6)} ${unit}`);
+
+export const ratio = (name: string, ours: number, other: number): void =>
+  console.log(name.padEnd(44), `${(ours / other).toFixed(2).padStart(6)}×`);
 
 export function report(name: string, { perSecond, p50, p99 }: Timing): void {
   const figures = [

@@ -2,7 +2,10 @@ import { Client as Connection } from "undici";
 import type { Json } from "../lib/campaign/json.ts";
 import { Client } from "../lib/client/client.ts";
 import { endpoints, pathTo } from "../lib/client/endpoints.ts";
-import type { Server } from "./server.ts";
+import { type Timing, times, together } from "./measure.ts";
+import type { Listener, Server } from "./server.ts";
+
+export const CLIENTS = 64;
 
 const DECLARATION = "I walk the length of the quay with the lamp held low, and look under every boat. "
   .repeat(3)
@@ -22,12 +25,42 @@ export async function openTable(server: Server, genesis?: Json): Promise<Table> 
   return { id, token, turns: 0 };
 }
 
+export async function openTables(server: Server, count: number): Promise<Table[]> {
+  const tables: Table[] = [];
+  await together(
+    times(8, () => async () => tables.push(await openTable(server))),
+    count,
+  );
+  return tables;
+}
+
+/** A client at each of `tables` plays until `total` turns are in. */
+export async function crowd(server: Listener, tables: Table[], total: number): Promise<Timing> {
+  const players = tables.map((table) => new Player(server, table));
+  const timing = await together(
+    players.map((player) => () => player.playTurn()),
+    total,
+  );
+  await Promise.all(players.map((player) => player.close()));
+  return timing;
+}
+
+export async function tableOf(server: Server, turns: number): Promise<Table> {
+  const table = await openTable(server);
+  await crowd(
+    server,
+    times(CLIENTS, () => table),
+    turns,
+  );
+  return table;
+}
+
 /** One client on a connection of its own. It throws on any answer but a 200, so only real work is timed. */
 export class Player {
   readonly #connection: Connection;
 
   constructor(
-    server: Server,
+    server: Listener,
     private readonly table: Table,
   ) {
     this.#connection = new Connection(server.url);
