@@ -1,7 +1,7 @@
 // Makes a checkout ready to run: installs and builds, each only if needed. It runs before anything is installed.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -38,6 +38,11 @@ function isInstalled() {
   });
 }
 
+function isOwnInstall() {
+  const { npm_command: command, npm_config_local_prefix: project = "." } = process.env;
+  return !["pack", "publish"].includes(command) && realpathSync(project) === realpathSync(".");
+}
+
 function filesIn(folder) {
   if (!existsSync(folder)) return [];
   return readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
@@ -72,8 +77,12 @@ function build() {
 }
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+// npm runs `prepare` after a checkout's own install too, where nothing is packed and a build would only cost time.
+const toPack = process.argv.includes("--to-pack");
+if (toPack && isOwnInstall()) process.exit(0);
 checkNode();
-if (!isInstalled()) {
+// For an install from git, npm has installed the clone's dependencies already.
+if (toPack ? !existsSync("node_modules/typescript") : !isInstalled()) {
   console.error("Installing dependencies. This can take a minute or two, if SQLite has to be compiled.");
   run(
     "npm",
