@@ -38,6 +38,9 @@ const ACCESS = {
   "GET /v1/me": `${TABLE} stranger`,
   "GET /v1/jobs/{job_id}": "operator gm",
   [`GET ${ONE}`]: TABLE,
+  [`DELETE ${ONE}`]: "operator",
+  "GET /v1/diagnosis": "operator",
+  "POST /v1/diagnosis/provider": "operator",
   [`GET ${ONE}/manifest`]: TABLE,
   [`POST ${ONE}/tokens`]: "operator gm",
   [`GET ${ONE}/tokens`]: "operator gm",
@@ -165,6 +168,9 @@ test("every route lets in exactly its roles", async () => {
   for (const [method, path] of routes) {
     const allowed = ACCESS[`${method} ${path}`];
     for (const [who, token] of Object.entries(tokens)) {
+      // The one caller who can delete a campaign is given a spare.
+      params.id =
+        `${method} ${path}` === `DELETE ${ONE}` && who === "operator" ? (await newTable(server)).id : table.id;
       if (path.endsWith("{book}")) await server.call("PUT", `${table.path}/books/map.md`, "North is up.");
       if (path.includes("{webhook_id}")) {
         const [kept] = (await table.get("/webhooks")).body.webhooks;

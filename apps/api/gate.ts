@@ -53,7 +53,7 @@ export const meOf = ({ role, campaignId, seat, character }: Caller): Me => ({
 export const isUuid = (id: string): boolean => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(id);
 
 /** How long an answer from Postgres is trusted, and so the longest that a revoked token goes on working. */
-const TRUST_MS = 500;
+export const TRUST_MS = 500;
 
 function readId(header: HeaderOf, name: string): string | null {
   const value = header(name);

@@ -13,7 +13,7 @@ export interface CampaignOptions extends ServerOptions {
 /** A mistyped path counts too, so that it is reported as a missing file and not as a missing server. */
 export const isPackage = (campaign: string): boolean => existsSync(campaign) || /[\\/]|\.zip$/i.test(campaign);
 
-export async function connect({ dataDir }: ServerOptions): Promise<Client> {
+export async function connect({ dataDir }: ServerOptions, { retries }: { retries?: number } = {}): Promise<Client> {
   let url = process.env.TURNKEEPER_URL?.trim();
   let token = process.env.TURNKEEPER_TOKEN?.trim();
   if (!url || !token) {
@@ -30,7 +30,7 @@ export async function connect({ dataDir }: ServerOptions): Promise<Client> {
   if (!token) throw new Error("no token found: set TURNKEEPER_TOKEN, or give the server's --data-dir");
   if (/[^ -~]/.test(token)) throw new Error("TURNKEEPER_TOKEN holds a character that no token has: copy it again");
   const { Client } = await import("../../lib/client/client.ts");
-  return new Client({ url, token });
+  return new Client({ url, token, retries });
 }
 
 /** For the verbs that need a server, which the reference engine's users will try on a folder. */

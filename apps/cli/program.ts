@@ -2,6 +2,7 @@
 
 import { Command } from "commander";
 import { addCampaignVerbs, addFileVerbs } from "./flags/campaigns.ts";
+import { addDoctorVerbs } from "./flags/doctor.ts";
 import { addGuestVerbs } from "./flags/guests.ts";
 import { addPackageVerbs } from "./flags/packages.ts";
 import { addPlayVerbs, addReadingVerbs } from "./flags/play.ts";
@@ -27,6 +28,7 @@ export function makeProgram(output: Output): Command {
       output.report(await verb(this.opts<Options & object>(), output, this.args));
     };
   addServerVerbs(program.commandsGroup("Run a server:"));
+  addDoctorVerbs(program, run);
   addCampaignVerbs(program.commandsGroup("Set up a campaign:"), run);
   addFileVerbs(program, run);
   addGuestVerbs(program.commandsGroup("Bring people in:"), run);

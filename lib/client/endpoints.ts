@@ -4,6 +4,7 @@ import { SeatShape } from "../campaign/record.ts";
 import { AnyJson } from "../campaign/shapes.ts";
 import { TurnRequest } from "../campaign/turn.ts";
 import { docsEndpoints } from "./docs-endpoints.ts";
+import { doctorEndpoints } from "./doctor-endpoints.ts";
 import { guestEndpoints } from "./guest-endpoints.ts";
 import { mcpEndpoints } from "./mcp-endpoints.ts";
 import { memoryEndpoints } from "./memory-endpoints.ts";
@@ -74,6 +75,13 @@ export const endpoints = {
     job: true,
   },
   getCampaign: { method: "GET", path: CAMPAIGN, summary: "Read a campaign", access: TABLE, answer: shapes.Campaign },
+  deleteCampaign: {
+    method: "DELETE",
+    path: CAMPAIGN,
+    summary: "Delete a campaign for good, with its log, tokens, files and exports",
+    access: OPERATOR,
+    answer: z.object({ id: z.string(), deleted: z.literal(true) }),
+  },
   getManifest: {
     method: "GET",
     path: `${CAMPAIGN}/manifest`,
@@ -307,6 +315,7 @@ export const endpoints = {
     answer: shapes.TurnResult,
     job: true,
   },
+  ...doctorEndpoints,
   ...memoryEndpoints,
   ...runEndpoints,
   ...tableEndpoints,

@@ -27,6 +27,11 @@ const Held = z.array(z.number());
 
 const pulseKey = (prefix: string) => `${prefix}:pulse`;
 
+const lockKey = (prefix: string, id: string) => `${prefix}:lock:${id}`;
+
+/** Whoever holds it. */
+export const dropLock = (redis: Redis, prefix: string, id: string): Promise<number> => redis.del(lockKey(prefix, id));
+
 /** True if some worker has tended its locks lately. */
 export const anyWorker = async (redis: Redis, prefix: string): Promise<boolean> =>
   (await redis.exists(pulseKey(prefix))) === 1;
@@ -72,6 +77,6 @@ export class Locks {
   }
 
   #key(campaignId: string): string {
-    return `${this.prefix}:lock:${campaignId}`;
+    return lockKey(this.prefix, campaignId);
   }
 }

@@ -22,6 +22,8 @@ export interface RunJob {
 
 export interface Queues {
   enqueueTurn(turn: TurnJob & { turnId: string }): Promise<unknown>;
+  /** Removes the jobs of a campaign that no worker has taken yet. */
+  dropTurns(campaignId: string): Promise<unknown>;
   /** Does nothing for a job that is waiting or running already. */
   enqueuePackageJobs(jobIds: string[]): Promise<unknown>;
   enqueueRuns(runIds: string[]): Promise<unknown>;
@@ -50,6 +52,10 @@ export function openQueues(connection: Redis, prefix: string): Queues {
         })),
       ),
     ),
+    async dropTurns(campaignId) {
+      const ids = (await turns.getRanges(["waiting"], 0, -1)).filter((id) => id.startsWith(`${campaignId}.`));
+      return Promise.all(ids.map((id) => turns.remove(id)));
+    },
     enqueuePackageJobs: (jobIds) =>
       packages.addBulk(jobIds.map((jobId) => ({ name: "package", data: { jobId }, opts: { jobId } }))),
     enqueueRuns: (runIds) =>

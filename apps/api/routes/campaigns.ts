@@ -1,16 +1,27 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { campaignView, checkpointView } from "../../../lib/client/views.ts";
 import { STARTER } from "../../../lib/dm/starter/starter.ts";
+import { dropLock } from "../../../lib/queue/locks.ts";
 import type { Services } from "../../../lib/server/services.ts";
 import { getCampaign, listCampaigns } from "../../../lib/store/campaigns.ts";
 import { listCheckpoints, saveCheckpoint } from "../../../lib/store/checkpoints.ts";
+import { eraseCampaign } from "../../../lib/store/erase.ts";
 import { readManifest } from "../../../lib/store/manifest.ts";
 import { checkSize } from "../body.ts";
 import { openStarter, startCampaign } from "../founding.ts";
-import { isGm } from "../gate.ts";
+import { isGm, TRUST_MS } from "../gate.ts";
 import type { Router } from "../router.ts";
 
-export function campaignRoutes(router: Router, { db: { queries }, limits, announce }: Services): void {
+export function campaignRoutes(router: Router, services: Services): void {
+  const {
+    db: { queries },
+    limits,
+    announce,
+    queues,
+    redis,
+    place,
+  } = services;
   router.on(endpoints.createCampaign, async (call) => {
     const { title = STARTER.title, genesis, adjudicator = null, starter } = await call.body();
     checkSize("genesis", genesis, limits.deltaBytes);
@@ -29,6 +40,17 @@ export function campaignRoutes(router: Router, { db: { queries }, limits, announ
   });
 
   router.on(endpoints.getCampaign, async (call) => campaignView(await getCampaign(queries, call.campaignId)));
+
+  router.on(endpoints.deleteCampaign, async ({ campaignId }) => {
+    await eraseCampaign(queries, campaignId);
+    // Every API process trusts its cache for this long. The second pass takes what such a request wrote meanwhile.
+    await sleep(TRUST_MS);
+    await eraseCampaign(queries, campaignId);
+    // A keeper that loses its lock drops its state. If Redis is away, the lock lapses and the jobs find nothing.
+    await Promise.allSettled([queues.dropTurns(campaignId), dropLock(redis, place.prefix, campaignId)]);
+    announce({ about: "events", campaignId });
+    return { id: campaignId, deleted: true as const };
+  });
 
   router.on(endpoints.getManifest, async (call) => {
     const { manifest, extras } = await readManifest(queries, call.campaignId);
