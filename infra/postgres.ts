@@ -62,7 +62,7 @@ export function postgresNeed(major?: string): Need {
   };
 }
 
-export async function startPostgres(folder: string, say: Say): Promise<Store> {
+export async function startPostgres(folder: string, say: Say, overrides: Record<string, string> = {}): Promise<Store> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   await stopRecorded(folder, STOP);
   const password = keptPassword(folder);
@@ -72,7 +72,7 @@ export async function startPostgres(folder: string, say: Say): Promise<Store> {
   const program = livesInContainer(folder)
     ? "container"
     : await obtain(postgresNeed(major), { account, containerWillDo: !major, say });
-  if (program === "container") return inContainer(folder, password, say);
+  if (program === "container") return inContainer(folder, password, say, overrides);
 
   const home = await Home.make(path, account);
   if (!existsSync(join(path, "data"))) await initialise(home, program, password);
@@ -87,7 +87,7 @@ export async function startPostgres(folder: string, say: Say): Promise<Store> {
       folder,
       home,
       program,
-      args: ["-D", join(home.inside, "data"), ...asArguments({ ...SETTINGS, ...listening })],
+      args: ["-D", join(home.inside, "data"), ...asArguments({ ...SETTINGS, ...overrides, ...listening })],
       address,
       stopSignal: STOP,
       // PostgreSQL would take a zombie, or a stranger with the old pid, for its former self.
@@ -121,7 +121,7 @@ async function initialise(home: Home, program: Program, password: string): Promi
   }
 }
 
-function inContainer(folder: string, password: string, say: Say): Promise<Store> {
+function inContainer(folder: string, password: string, say: Say, overrides: Record<string, string>): Promise<Store> {
   return startContainer(
     folder,
     {
@@ -129,7 +129,7 @@ function inContainer(folder: string, password: string, say: Say): Promise<Store>
       port: 5432,
       dataPath: "/var/lib/postgresql/data",
       env: { POSTGRES_USER: NAME, POSTGRES_PASSWORD: password, POSTGRES_INITDB_ARGS: INITDB.join(" ") },
-      command: ["postgres", ...asArguments(SETTINGS)],
+      command: ["postgres", ...asArguments({ ...SETTINGS, ...overrides })],
       url: (address) => urlOf(address, password, NAME),
       check: (address) => ensureDatabase(address, password),
     },

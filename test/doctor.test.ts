@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { Redis } from "ioredis";
-import pg from "pg";
 import { afterAll, expect, onTestFinished, test } from "vitest";
+import { startPostgres } from "../infra/postgres.ts";
 import { startStores } from "../infra/stores.ts";
 import { cli, envOf } from "./support/cli.ts";
 import { startProvider } from "./support/provider.ts";
@@ -85,16 +85,12 @@ test("a read-only database is a write limitation", async () => {
 
 test("unsafe settings are named, and so are stores that have stopped", async () => {
   // Stores of its own, since these settings are the whole server's.
-  const stores = await startStores({ dataDir: join(folder, "stores"), say: () => {} });
+  const unsafe = { fsync: "off", synchronous_commit: "off", full_page_writes: "off" };
+  const postgres = await startPostgres(join(folder, "postgres"), () => {}, unsafe);
+  const stores = await startStores({ dataDir: join(folder, "stores"), databaseUrl: postgres.url, say: () => {} });
   let stopped;
-  const stop = () => (stopped ??= stores.stop());
+  const stop = () => (stopped ??= Promise.all([stores.stop(), postgres.stop()]));
   onTestFinished(stop);
-  const sql = new pg.Client(stores.databaseUrl);
-  await sql.connect();
-  for (const name of ["fsync", "synchronous_commit", "full_page_writes"])
-    await sql.query(`ALTER SYSTEM SET ${name} = off`);
-  await sql.query("SELECT pg_reload_conf()");
-  await sql.end();
   const redis = new Redis(stores.redisUrl);
   await redis.config("SET", "maxmemory-policy", "allkeys-lru").finally(() => redis.disconnect());
   const cluster = await newCluster({ DATABASE_URL: stores.databaseUrl, REDIS_URL: stores.redisUrl });

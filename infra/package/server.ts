@@ -31,7 +31,7 @@ export async function withServer<T>(project: string, work: (url: string, token: 
     }
     throw new Error("the server did not become ready");
   } catch (error) {
-    console.error(output);
+    console.error(output.replace(/(tk_|#link=)\S+/g, "$1…"));
     throw error;
   } finally {
     model.stop();

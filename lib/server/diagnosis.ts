@@ -15,6 +15,11 @@ import { newKey } from "../store/founding.ts";
 import type { Services } from "./services.ts";
 
 const STORE_MS = 3000;
+const RULES_FAILED: Finding = {
+  code: "rules_failed",
+  detail: "The rules gave a wrong verdict on a known case.",
+  mend: "Install Turnkeeper again on the server.",
+};
 
 function down(code: string, store: string, variable: string, error: unknown): Finding {
   const cause = rootCause(error);
@@ -75,8 +80,7 @@ async function checkRedis({ redis, place }: Services) {
 async function rulesDecide(): Promise<boolean> {
   const verdict = async (by: number) => {
     const world: Json = [
-      { op: "create", record: "chest", type: "container", name: "Chest" },
-      { op: "set", record: "chest", item: "coin", value: 1 },
+      { op: "create", id: "chest", type: "item", name: "Chest", inventory: { coin: 1 } },
       { op: "adjust", record: "chest", item: "coin", by },
     ];
     try {
@@ -114,6 +118,6 @@ export async function diagnose(services: Services): Promise<Diagnosis> {
     worker: redis.worker,
     postgres_version: postgres.version,
     redis_version: redis.version,
-    findings: [...postgres.findings, ...redis.findings],
+    findings: [...postgres.findings, ...redis.findings, ...(decides ? [] : [RULES_FAILED])],
   };
 }
