@@ -19,6 +19,8 @@ test("no table keeps a trace of a deleted campaign, even one in play, and others
   onTestFinished(() => Promise.all([cluster.stop(), provider.stop(), receiver.stop()]));
   provider.respond(() => "Perhaps.");
   const server = await cluster.start("serve");
+  // The operator's sign-in link is a session already.
+  const empty = await rowCounts(cluster);
   const other = await newTable(server);
   await other.commit("1");
   const table = await importTable(server, await other.exportZip());
@@ -31,8 +33,9 @@ test("no table keeps a trace of a deleted campaign, even one in play, and others
   await table.get("/search?q=weir");
   await table.post("/runs", { profile: "adviser", description: "A question", prompt: "Well?" });
   await server.post("/v1/session", { token: player.api.token }, { "turnkeeper-session": "none" });
+  expect((await rowCounts(cluster)).session).toBe(empty.session + 1);
   await table.exportZip();
-  const rare = ["blob_chunk", "invite", "job", "passage", "seat", "session", "team_run", "webhook_delivery"];
+  const rare = ["blob_chunk", "invite", "job", "passage", "seat", "team_run", "webhook_delivery"];
   await eventually(async () => expect(filled(await rowCounts(cluster))).toEqual(expect.arrayContaining(rare)));
 
   const playing = Array.from({ length: 40 }, (_, n) => table.play(`late-${n}`, {}, {}, NO_WAIT));
@@ -45,7 +48,7 @@ test("no table keeps a trace of a deleted campaign, even one in play, and others
   await other.commit("2");
   expect((await other.verify()).status).toBe("PASS");
   await server.delete(other.path);
-  expect(filled(await rowCounts(cluster))).toEqual(["installation"]);
+  expect(await rowCounts(cluster)).toEqual(empty);
 });
 
 test("its waiting jobs leave Redis", async () => {
