@@ -53,6 +53,7 @@ export class Keeper {
   /** After the database refuses a chain, its turns go one at a time, and one that keeps being refused fails. */
   #suspicion: { throughSeq: number; strikes: number } | undefined;
   #rung = false;
+  #rungThrough = 0;
   #stopped = false;
   /** Set while there is work under way. It never rejects. */
   working: Promise<void> | undefined;
@@ -67,9 +68,12 @@ export class Keeper {
     return this.#claim !== undefined;
   }
 
-  /** Has the keeper look at the inbox, unless it is already past the turn at `seq`. */
-  ring(seq = Number.POSITIVE_INFINITY): void {
-    if (this.#claim && seq <= this.#claim.settledSeq) return;
+  /** Has the keeper look at the inbox, unless it knows of the turn at `seq` already. */
+  ring(seq?: number): void {
+    if (seq !== undefined && this.#claim) {
+      if (seq <= Math.max(this.#claim.settledSeq, this.#rungThrough)) return;
+      this.#rungThrough = seq;
+    }
     this.#rung = true;
     this.working ??= this.#work();
   }

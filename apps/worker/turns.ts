@@ -80,6 +80,7 @@ export async function startTurnWorker(
     for (const campaignId of now) if (!stopping) await refreshStory(db.queries, campaignId);
   }
 
+  services.queues.onTurnNearby(({ campaignId, seq }) => ring(campaignId, seq));
   const stopHearing = await subscribe(place, log, locks.bell, ring);
   const connection = await connectRedis(place, log, { patient: true });
   // The job is done once the campaign's keeper knows of the turn. From there on the inbox and the sweep answer for it.

@@ -1,8 +1,9 @@
 /**
  * Makes one call of many. Whatever arrives while a flush is in flight forms the next one, so a lone caller waits
- * for no timer and a crowd shares round trips. `flush` answers each item, in order.
+ * for no timer and a crowd shares round trips. `flush` answers each item, in order. Batches are kept small,
+ * since a crowd that moves as one leaves this process idle while the store works, and the store idle in turn.
  */
-export function batched<In, Out>(flush: (items: In[]) => Promise<Out[]>, maxSize = 128): (item: In) => Promise<Out> {
+export function batched<In, Out>(flush: (items: In[]) => Promise<Out[]>, maxSize = 32): (item: In) => Promise<Out> {
   const waiting: { item: In; resolve: (out: Out) => void; reject: (error: unknown) => void }[] = [];
   let flushing = false;
 

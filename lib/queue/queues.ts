@@ -24,6 +24,8 @@ export interface Queues {
   enqueueTurn(turn: TurnJob & { turnId: string }): Promise<unknown>;
   /** Removes the jobs of a campaign that no worker has taken yet. */
   dropTurns(campaignId: string): Promise<unknown>;
+  /** Tells a worker in this process of each turn at once, ahead of its job. */
+  onTurnNearby(hear: (turn: TurnJob) => void): void;
   /** Does nothing for a job that is waiting or running already. */
   enqueuePackageJobs(jobIds: string[]): Promise<unknown>;
   enqueueRuns(runIds: string[]): Promise<unknown>;
@@ -41,17 +43,25 @@ export function openQueues(connection: Redis, prefix: string): Queues {
   const turns = new Queue<TurnJob>(TURN_QUEUE, options).on("error", () => {});
   const packages = new Queue<PackageJob>(PACKAGE_QUEUE, options).on("error", () => {});
   const runs = new Queue<RunJob>(RUN_QUEUE, options).on("error", () => {});
-  return {
-    enqueueTurn: batched((arrivals) =>
-      turns.addBulk(
-        arrivals.map(({ campaignId, turnId, seq }) => ({
-          name: "turn",
-          data: { campaignId, seq },
-          // BullMQ ignores an id that it still has, so each attempt at a turn_id needs its own.
-          opts: { jobId: `${campaignId}.${encodeURIComponent(turnId)}.${seq}` },
-        })),
-      ),
+  let nearby: ((turn: TurnJob) => void) | undefined;
+  const addJob = batched((arrivals: Parameters<Queues["enqueueTurn"]>[0][]) =>
+    turns.addBulk(
+      arrivals.map(({ campaignId, turnId, seq }) => ({
+        name: "turn",
+        data: { campaignId, seq },
+        // BullMQ ignores an id that it still has, so each attempt at a turn_id needs its own.
+        opts: { jobId: `${campaignId}.${encodeURIComponent(turnId)}.${seq}` },
+      })),
     ),
+  );
+  return {
+    enqueueTurn(turn) {
+      nearby?.(turn);
+      return addJob(turn);
+    },
+    onTurnNearby(hear) {
+      nearby = hear;
+    },
     async dropTurns(campaignId) {
       const ids = (await turns.getRanges(["waiting"], 0, -1)).filter((id) => id.startsWith(`${campaignId}.`));
       return Promise.all(ids.map((id) => turns.remove(id)));
