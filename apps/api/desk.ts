@@ -7,7 +7,7 @@ import type { Notice } from "../../lib/queue/notices.ts";
 import type { Services } from "../../lib/server/services.ts";
 import { type Rejoined, releaseHeld } from "../../lib/store/aside.ts";
 import { keyOf } from "../../lib/store/database.ts";
-import { type Arrival, acceptTurns, endTurn, findAttempt } from "../../lib/store/inbox.ts";
+import { type Arrival, acceptTurns, areInLine, endTurn, findAttempt } from "../../lib/store/inbox.ts";
 import { type Watch, Watches } from "./watch.ts";
 
 type TurnNotice = Notice & { about: "turn" };
@@ -24,9 +24,11 @@ export interface Played {
 export class TurnDesk {
   readonly watches = new Watches<TurnNotice>();
   readonly #accept: (arrival: Arrival) => Promise<number | undefined>;
+  readonly #isInLine: (turn: [campaignId: string, turnKey: string]) => Promise<boolean>;
 
   constructor(private readonly services: Services) {
     this.#accept = batched((arrivals) => acceptTurns(services.db, arrivals, services.limits.waitingTurns));
+    this.#isInLine = batched((turns) => areInLine(services.db, turns), 1024);
   }
 
   hear(notice: TurnNotice): void {
@@ -116,6 +118,8 @@ export class TurnDesk {
   #outcome(watch: Watch<TurnNotice>, arrival: Arrival, number: number, deadline: number): Promise<Outcome | undefined> {
     return this.watches.until(watch, deadline, async (news) => {
       if (news.length > 0) return news.find((notice) => notice.attempt === number)?.outcome;
+      // One query for all who wait, or a server that had fallen behind would spend its time on asking.
+      if (await this.#isInLine([arrival.campaignId, keyOf(arrival.turn.turn_id)])) return undefined;
       const attempt = await this.#find(arrival);
       return attempt.number === number ? outcomeOf(attempt) : undefined;
     });

@@ -64,7 +64,9 @@ export class Watches<T> {
     find: (news: T[]) => Promise<R | undefined>,
   ): Promise<R | undefined> {
     while (!this.closing && Date.now() < deadline) {
-      const found = await find(await watch.next(Math.min(deadline - Date.now(), POLL_MS)));
+      // On the clock's own beat, so that the polls of many requests can share a query.
+      const now = Date.now();
+      const found = await find(await watch.next(Math.min(deadline - now, POLL_MS - (now % POLL_MS))));
       if (found !== undefined) return found;
     }
     return undefined;

@@ -111,7 +111,8 @@ export interface Line {
   more: boolean;
 }
 
-const PAGE_TURNS = 64;
+// A page is decided and committed in one go, and other campaigns wait meanwhile.
+const PAGE_TURNS = 16;
 const PAGE_BYTES = 256 * 1024;
 
 interface Ask {
@@ -155,6 +156,23 @@ export async function waitingTurns(db: Database, asks: Ask[]): Promise<Line[]> {
     line.more = request === null || line.turns.length === PAGE_TURNS;
   }
   return asks.map(({ campaignId }) => lines.get(campaignId) ?? { turns: [], more: false });
+}
+
+type Named = [campaignId: string, turnKey: string];
+
+const NAMED_COLUMNS: Columns<Named> = { campaign_id: ["uuid", ([id]) => id], turn_key: ["text", ([, key]) => key] };
+
+const IN_LINE = packedStatement<Named[]>(
+  "in_line",
+  ({ table }) => `
+    SELECT t.campaign_id, t.turn_key FROM ${table("t", NAMED_COLUMNS, (turns) => turns)}
+    WHERE (SELECT status FROM inbox i WHERE i.campaign_id = t.campaign_id AND i.turn_key = t.turn_key) = 'QUEUED'`,
+);
+
+export async function areInLine(db: Database, turns: Named[]): Promise<boolean[]> {
+  const rows = await db.run<{ campaign_id: string; turn_key: string }>(IN_LINE, IN_LINE.valuesOf(turns));
+  const found = new Set(rows.map((row) => row.campaign_id + row.turn_key));
+  return turns.map(([campaignId, turnKey]) => found.has(campaignId + turnKey));
 }
 
 export const parseTurn = (request: string): Turn => TurnShape.parse(parseJson(request));

@@ -55,12 +55,14 @@ const MOST_KNOWN = 20_000;
 /** Undefined if it repeats a secret. */
 export async function storyForTable(db: Queries, campaignId: string): Promise<string | undefined> {
   const bytes = await storyBytes(db, campaignId);
+  if (bytes.toString() === BLANK_STORY) return BLANK_STORY;
   // Our own digest is of visible rows, and to withhold it for a player's guess would confirm the guess.
   const isOurs = await db.$count(
     storyBlob,
     and(eq(storyBlob.campaignId, campaignId), eq(storyBlob.sha256, digestOfBytes(bytes))),
   );
   const unchecked = (isOurs ? foundingText(bytes) : bytes).toString();
+  if (unchecked === BLANK_STORY) return bytes.toString();
   const state = new State((await getCampaign(db, campaignId)).tip);
   for (const row of await smallRows(db, campaignId)) state.add(row);
   if (knownPublic.size > MOST_KNOWN) knownPublic.clear();
