@@ -11,6 +11,8 @@ import { printable } from "../../lib/telling/text.ts";
 export interface Report {
   json: { readonly [key: string]: Writable | undefined };
   lines: () => string[];
+  /** For JSON whose shape a contract fixes, and which so has no `status`. */
+  failed?: boolean;
 }
 
 const CLEAR_LINE = "\r\x1b[K";
@@ -19,6 +21,7 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 function codeOf(error: unknown): string | undefined {
   if (error instanceof ApiError) return error.problem.code;
+  if (error instanceof Error && error.name === "EvidenceError") return "evidence_invalid";
   if (error instanceof PackageError) return "package_invalid";
   return error instanceof Refusal || error instanceof TeamsError ? error.code : undefined;
 }
@@ -63,10 +66,10 @@ export class Output {
     process.stderr.write(`${printable(text)}\n`);
   }
 
-  report({ json, lines }: Report): void {
+  report({ json, lines, failed }: Report): void {
     this.clearProgress();
     process.stdout.write(`${this.readable ? printable(lines().join("\n")) : canonical(json)}\n`);
-    process.exitCode = json.status === "FAIL" ? 1 : 0;
+    process.exitCode = failed || json.status === "FAIL" ? 1 : 0;
   }
 
   refuse(cause: unknown, operation: string | null): void {

@@ -10,6 +10,7 @@ import { addServerVerbs } from "./flags/server.ts";
 import type { Verb } from "./flags/shared.ts";
 import { addTableVerbs } from "./flags/table.ts";
 import { addTeamVerbs } from "./flags/teams.ts";
+import { addTrialVerbs } from "./flags/trials.ts";
 import { addWebhookVerbs } from "./flags/webhooks.ts";
 import type { Output } from "./output.ts";
 
@@ -38,5 +39,6 @@ export function makeProgram(output: Output): Command {
   addReadingVerbs(program.commandsGroup("Look up:"), run);
   addPackageVerbs(program.commandsGroup("Save and check:"), run);
   addTeamVerbs(program.commandsGroup("Teams of models:"), run);
+  addTrialVerbs(program, run);
   return program.commandsGroup("Help:").helpCommand(true);
 }

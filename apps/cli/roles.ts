@@ -1,6 +1,7 @@
 import { isIPv6 } from "node:net";
 import { runningStores, startStores } from "../../infra/stores.ts";
 import { openTeams } from "../../lib/dm/teams.ts";
+import { narrowed } from "../../lib/evidence/register.ts";
 import { openServices } from "../../lib/server/services.ts";
 import { readSettings, type Settings } from "../../lib/server/settings.ts";
 import { addSignInLink } from "../../lib/store/sessions.ts";
@@ -8,6 +9,7 @@ import { hashSecret, newSecret } from "../../lib/store/tokens.ts";
 import { startApi } from "../api/api.ts";
 import { startWorker } from "../worker/worker.ts";
 import { dataFolder, KEY_FILE, kept, leaveAddress, TOKEN_FILE } from "./data-folder.ts";
+import { OPEN_PACKS } from "./trial-inputs.ts";
 
 type Role = "api" | "worker";
 
@@ -22,6 +24,7 @@ export async function runRoles(
   const { host = "127.0.0.1", port = DEFAULT_PORT } = options;
   if (!/^\d+$/.test(port) || Number(port) > 65535) throw new Error("--port must be a number from 0 to 65535.");
   const teams = await openTeams(process.env, settings.teamsConfig, settings.durableRuns);
+  if (settings.evidence) teams.catalog = await narrowed(teams.catalog, settings.evidence, OPEN_PACKS);
   const folder = dataFolder(options.dataDir);
   // Heard from the start, and every time: npm passes on a Ctrl-C that the terminal has sent us already.
   const told = new Promise((resolve) => {

@@ -54,6 +54,7 @@ const Environment = z.object({
   DISCORD_MAX_CAMPAIGNS: count(20, undefined, 0),
   TURNKEEPER_ALLOWED_HOSTS: Hosts.default([]),
   TURNKEEPER_TEAMS_CONFIG: z.string().optional(),
+  TURNKEEPER_EVIDENCE: z.string().optional(),
   TURNKEEPER_DURABLE_RUNS: z.stringbool("must be true or false").default(false),
   TURNKEEPER_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
   TURNKEEPER_MAX_DECLARATION_BYTES: count(64 * KiB, 16 * KiB * KiB),
@@ -88,6 +89,7 @@ export function readSettings(environment: NodeJS.ProcessEnv) {
     },
     allowedHosts: data.TURNKEEPER_ALLOWED_HOSTS,
     teamsConfig: data.TURNKEEPER_TEAMS_CONFIG,
+    evidence: data.TURNKEEPER_EVIDENCE,
     durableRuns: data.TURNKEEPER_DURABLE_RUNS,
     logLevel: data.TURNKEEPER_LOG_LEVEL,
     limits: {

@@ -99,6 +99,9 @@ function profileFor(catalog: Catalog, asked: string | undefined): Profile {
 
 function strategyRequest(catalog: Catalog, request: z.infer<typeof StrategyRequest>): Request {
   const { strategy, objective, execution } = request;
+  const reasons = catalog.withheld?.get(strategy);
+  if (reasons)
+    throw new TeamsError("STRATEGY_UNAVAILABLE", `Strategy "${strategy}" is withheld: ${reasons.join("; ")}`);
   if (execution && !catalog.enableDurableRuns)
     throw new TeamsError("REQUEST_INVALID", "execution: needs enableDurableRuns: true in the config");
   const durable = execution?.durability === "journal";

@@ -13,12 +13,18 @@ import { ADDS, READS, type Tool, tool } from "./tool.ts";
 const active = <T extends Profile | Strategy>(all: ReadonlyMap<string, T>): T[] =>
   [...all.values()].filter(({ inactive }) => !inactive);
 
+const offered = ({ strategies, withheld }: Catalog) => active(strategies).filter(({ name }) => !withheld?.has(name));
+
+const offersStrategies = (catalog: Catalog) =>
+  catalog.enableStrategies && (!catalog.withheld || offered(catalog).length > 0);
+
 // An empty enum is not a valid schema.
 const oneOf = (some: { name: string }[]) => (some.length > 0 ? z.enum(some.map(({ name }) => name)) : Name);
 
 /** One flat object, since providers refuse a tool whose schema is a union. The API refuses a mix of the branches. */
 function inputOf(catalog: Catalog): z.ZodObject {
-  const { profiles, strategies, defaultProfile, enableRunInBackground, enableStrategies, enableDurableRuns } = catalog;
+  const { profiles, defaultProfile, enableRunInBackground, enableDurableRuns } = catalog;
+  const enableStrategies = offersStrategies(catalog);
   const profile = oneOf(active(profiles));
   const hasDefault = active(profiles).some(({ name }) => name === defaultProfile);
   const whole = ProfileRequest.extend({ profile: hasDefault ? profile.optional() : profile });
@@ -29,7 +35,7 @@ function inputOf(catalog: Catalog): z.ZodObject {
   return forProfile
     .extend({
       kind: z.enum(["profile", ...(enableStrategies ? ["strategy"] : []), ...(enableDurableRuns ? ["run"] : [])]),
-      ...(enableStrategies && { strategy: oneOf(active(strategies)), objective, limits: LimitsSpec.partial() }),
+      ...(enableStrategies && { strategy: oneOf(offered(catalog)), objective, limits: LimitsSpec.partial() }),
       ...(enableStrategies && enableDurableRuns && { execution }),
       ...(enableDurableRuns && { action, runId, proposal: PlanDelta }),
     })
@@ -40,7 +46,7 @@ function descriptionOf(catalog: Catalog): string {
   const profiles = active(catalog.profiles).map(({ name, description, result }) => {
     return `- ${name} (${result.name}${name === catalog.defaultProfile ? ", the default" : ""}): ${description}`;
   });
-  const strategies = active(catalog.strategies).map(
+  const strategies = offered(catalog).map(
     ({ name, description, limits }) => `- ${name}: ${description} Limits: ${JSON.stringify(limits)}`,
   );
   return [
@@ -48,7 +54,7 @@ function descriptionOf(catalog: Catalog): string {
     "Give a `profile`, a short `description` and a `prompt` that stands alone.",
     "If the run has not ended, as in the background, read it later with get_run.",
     ...(profiles.length > 0 ? ["Profiles:", ...profiles] : ["No Profile is active: this server has no model."]),
-    ...(catalog.enableStrategies
+    ...(offersStrategies(catalog)
       ? [
           'For a team, give instead `kind: "strategy"`, `strategy` and `objective`. `limits` can only narrow.',
           "Strategies:",

@@ -88,6 +88,8 @@ export interface Catalog {
   profiles: ReadonlyMap<string, Profile>;
   teams: ReadonlyMap<string, Team>;
   strategies: ReadonlyMap<string, Strategy>;
+  /** Strategies that the deployment keeps from callers, and why. It is no part of the generation. */
+  withheld?: ReadonlyMap<string, readonly string[]>;
   /** What it was compiled from, and what each layer did to make that. */
   config: Config;
   history: readonly LayerChange[];

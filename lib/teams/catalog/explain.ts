@@ -83,6 +83,8 @@ export const CatalogExplanation = z.object({
         maxOutputBytes: z.number(),
       }),
       memberFailure: z.string(),
+      /** Why callers may not ask for it, if the deployment wants evidence. */
+      withheld: z.array(z.string()).optional(),
       inactive,
     }),
   ),
@@ -114,6 +116,7 @@ export function explainCatalog(catalog: Catalog): CatalogExplanation {
       ...strategy,
       ...origin("strategies", strategy.name),
       inactive: strategy.inactive ?? null,
+      ...(catalog.withheld?.has(strategy.name) && { withheld: catalog.withheld.get(strategy.name) }),
     })),
     tombstones: catalog.history.filter(
       (change) => change.action === "tombstoned" && changesTo(change.kind, change.name).at(-1) === change,

@@ -49,7 +49,7 @@ async function readDocument(file: string): Promise<unknown> {
 }
 
 /** What is at a path, unless it is absent or any step of the way is a symlink. */
-async function inspect(base: string, path: string, report: Report) {
+export async function inspect(base: string, path: string, report: Report) {
   let full = base;
   let stats: Stats | undefined;
   try {

@@ -45,7 +45,7 @@ function pathFault(path: string): string | undefined {
   return undefined;
 }
 
-const RelativePath = Prose.superRefine((path, context) => {
+export const RelativePath = Prose.superRefine((path, context) => {
   const message = pathFault(path);
   if (message) context.addIssue({ code: "custom", message });
 });
