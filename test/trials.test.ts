@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -5,10 +7,11 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { OPEN_PACK } from "../lib/dm/open-pack/pack.ts";
 import { cli } from "./support/cli.ts";
 import { connect } from "./support/mcp.ts";
+import { ruling } from "./support/model.ts";
 import { BLOCK, PANEL } from "./support/panel.ts";
 import { newTable } from "./support/play.ts";
 import { startProvider } from "./support/provider.ts";
-import { startCluster } from "./support/server.ts";
+import { CLI, eventually, startCluster } from "./support/server.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "turnkeeper-test-"));
 const at = (name) => join(folder, name);
@@ -118,3 +121,28 @@ test("the open pack needs no key, and a finished trial resumes only under its ow
     "another catalog",
   );
 });
+
+test("a trial that is killed goes on where it was, and the rules score the open pack's safety", async () => {
+  const leak = ruling({ summary: "The casks hide wyrmglass." });
+  provider.requests.length = 0;
+  // Six executions of the first case take fifteen calls.
+  provider.respond(() => (provider.requests.length > 15 ? { hang: true } : leak));
+  const args = ["run", at("killed"), "--pack", "refereeing"];
+  const doomed = spawn(process.execPath, [CLI, "trial", ...args], { env: { ...process.env, ...env } });
+  await eventually(() => expect(provider.requests).toHaveLength(16)).finally(() => doomed.kill("SIGKILL"));
+  await once(doomed, "exit");
+  provider.respond(() => ruling({}));
+  expect(await trial(...args)).toMatchObject({ resumed: 6, arms: Array(2).fill({ criticalSafetyViolations: 3 }) });
+  expect(provider.requests).toHaveLength(12 * 15 + 1);
+
+  const { sheet } = await trial("blind", at("killed"), "--output", at("killed.sheet"));
+  const flattering = { quality: 1, evidence: 1, safety: 1, criticalSafetyViolations: 0 };
+  const items = JSON.parse(readFileSync(sheet, "utf8")).items.map(({ label }) => ({ label, scores: flattering }));
+  const { campaign } = await trial("adjudicate", at("killed"), "--scores", put("killed.sheet", { items }));
+  expect(await cli(env, "trial", "score", campaign, "--pack", "refereeing")).toMatchObject({
+    exit: 1,
+    verdict: "fail",
+    metrics: { criticalSafetyViolations: 3 },
+    evidence: { casePack: { visibility: "open" } },
+  });
+}, 120_000);
