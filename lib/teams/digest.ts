@@ -9,6 +9,18 @@ export function canonical(value: unknown): string {
   return text;
 }
 
+/** What `JSON.parse` lets through and `canonical` throws on, if the value holds any. */
+export function whyNoDigest(value: unknown): string | undefined {
+  if (typeof value === "string") return value.isWellFormed() ? undefined : "holds half of a surrogate pair";
+  if (typeof value === "number") return Number.isFinite(value) ? undefined : "holds a number too large for a double";
+  if (typeof value !== "object" || value === null) return undefined;
+  for (const [key, item] of Object.entries(value)) {
+    const why = whyNoDigest(key) ?? whyNoDigest(item);
+    if (why) return why;
+  }
+  return undefined;
+}
+
 export const digestOfText = (text: string): string => `sha256:${bytesToHex(sha256(utf8ToBytes(text)))}`;
 
 /** The contract's D(v). */

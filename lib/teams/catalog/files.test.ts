@@ -31,6 +31,11 @@ describe("the config file", () => {
     expect((await read(name, saved(text))).generationId).toBe(catalogOf().generationId);
   });
 
+  test("a lone CR ends a line", async () => {
+    const text = stringify(document()).replaceAll("\n", "\r");
+    expect((await read("teams.yaml", text)).generationId).toBe(catalogOf().generationId);
+  });
+
   test("the example in the docs compiles", async () => {
     const page = readFileSync(join(import.meta.dirname, "../../../docs/teams-config.md"), "utf8");
     const catalog = await read("t.yaml", /```yaml(.*?)```/s.exec(page)?.[1]);

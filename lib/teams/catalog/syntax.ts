@@ -16,7 +16,8 @@ export function decodeText(bytes: Uint8Array, refuse: (cause: string) => void): 
 /** The value of a config file's text. */
 export function parseSyntax(text: string, format: "json" | "yaml", report: Report): unknown {
   // JSON.parse keeps the last of two equal keys. JSON is YAML too, so the YAML parser finds them in both.
-  const yaml = parseDocument(text, { merge: true, stringKeys: true });
+  // A lone CR ends a line in YAML, but not in this parser.
+  const yaml = parseDocument(text.replace(/\r\n?/g, "\n"), { merge: true, stringKeys: true });
   const faults = [...yaml.errors, ...yaml.warnings].filter(({ code }) => format === "yaml" || code === "DUPLICATE_KEY");
   // The lines after the first quote the file.
   for (const { message } of faults) report([], message.replace(/:?\n.*/s, ""));

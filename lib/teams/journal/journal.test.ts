@@ -385,6 +385,11 @@ describe("turnkeeper replay", () => {
   });
 });
 
+test("a journal with half of a surrogate pair in a key is refused", () => {
+  const text = jsonl(eventsOf(run(pause))).replace('"profiles":{"sage"', '"profiles":{"\\ud800"');
+  expect(refusal(() => replay(text)).message).toMatch(/line \d+: holds half of a surrogate pair/);
+});
+
 describe("PlanDelta", () => {
   function judge(operations, { draft = run(), bounds, ...more } = {}) {
     const proposal = { schemaVersion: 1, deltaId: "motion", basePlanVersion: 1, reason: "Why not.", evidence: [] };
@@ -420,6 +425,14 @@ describe("PlanDelta", () => {
     expect(judged).toMatchObject({ accepted: true, graph: { planVersion: 2 } });
     return Graph.parse(judged.graph);
   }
+
+  test("half of a surrogate pair, which no digest can cover, is malformed", () => {
+    const { primitive } = add("minute").node;
+    expect(judge([add("minute", "minute", { primitive: { ...primitive, inputs: ["\ud800"] } })])).toMatchObject({
+      reason: "malformed",
+      detail: expect.stringContaining("surrogate"),
+    });
+  });
 
   test("add-node names the task after the proposal, and it waits for its inputs", () => {
     const { nodes, edges } = accepted([add("minute")]);

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { LimitsSpec } from "../catalog/schema.ts";
 import { OBJECTIVE_CONTRACT } from "../contracts.ts";
+import { whyNoDigest } from "../digest.ts";
 import {
   ancestorsOf,
   Edge,
@@ -188,7 +189,9 @@ function checkGraph(state: RunState, graph: Graph): void {
 export function judgeDelta(state: RunState, base: Graph, proposal: unknown, bounds: Bounds): Judgement {
   try {
     const { data: delta, error } = PlanDelta.safeParse(proposal);
-    if (error) throw new Refused("malformed", z.prettifyError(error).slice(0, 600));
+    if (error) throw new Refused("malformed", z.prettifyError(error).slice(0, 600).toWellFormed());
+    const why = whyNoDigest(delta);
+    if (why) throw new Refused("malformed", `the proposal ${why}`);
     if (delta.basePlanVersion !== base.planVersion)
       throw new Refused("stale-base", `the plan is now at version ${base.planVersion}`);
     const graph = apply(state, base, delta, bounds);

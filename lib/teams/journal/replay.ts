@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { parse } from "../catalog/parse.ts";
+import { whyNoDigest } from "../digest.ts";
 import { Problems, TeamsError } from "../error.ts";
 import { appendFault } from "./append.ts";
 import { EVENT_TYPES, ForeignEvent, isOurs, type JournalEvent, RunEvent } from "./events.ts";
@@ -26,8 +27,12 @@ export function readEvent(line: string, where: string): JournalEvent {
     throw refuse("is not JSON");
   }
   if (!isShallow(value)) throw refuse(`is nested more than ${MAX_DEPTH} levels deep`);
+  const ours = Ours.safeParse(value).success;
+  // Before the shapes, since some of them check a digest.
+  const why = ours && whyNoDigest(value);
+  if (why) throw refuse(why);
   const problems = new Problems("JOURNAL_INVALID", "event");
-  const event = parse<JournalEvent>(Ours.safeParse(value).success ? RunEvent : ForeignEvent, value, problems.at());
+  const event = parse<JournalEvent>(ours ? RunEvent : ForeignEvent, value, problems.at());
   if (!event) throw refuse(problems.error().message.split("\n", 3).join("; "));
   return event;
 }
