@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { ReadableStream } from "node:stream/web";
 import { BOOKS, isBook, PRIMER } from "../../../lib/campaign/files.ts";
@@ -14,6 +15,8 @@ import { viewerOf } from "../gate.ts";
 import type { Playing, Sender } from "../playing.ts";
 import { download } from "../responses.ts";
 import type { Call, Router } from "../router.ts";
+
+const TEXT_FILE = /\.(md|markdown|txt|json)$/i;
 
 export function bookRoutes(router: Router, { db: { queries }, limits }: Services, playing: Playing): void {
   async function booksFor({ campaignId, caller }: Sender) {
@@ -38,6 +41,9 @@ export function bookRoutes(router: Router, { db: { queries }, limits }: Services
   ) {
     const { turn_id, replaces } = call.query();
     const bytes = await readBytes(call.incoming, limits.bookBytes);
+    // It would be stored whole, but searched and quoted with its accents lost, or not at all.
+    if (TEXT_FILE.test(path) && !isUtf8(bytes))
+      throw new Refusal("invalid_request", `${quote(path)} is not UTF-8. Save it as UTF-8 and send it again.`);
     const sha256 = createHash("sha256").update(bytes).digest("hex");
     if (replaces && ![replaces, sha256].includes((await fileDigests(queries, call.campaignId)).get(path) ?? ""))
       throw new Refusal(
