@@ -40,7 +40,7 @@ const part = (text, projects) => ({
 const turnNumber = fc.integer({ min: 1, max: 8 });
 const storyId = (kind) => fc.tuple(turnNumber, oneOf("", "sealed:")).map(([n, side]) => `${kind}:t${n}:${side}0`);
 
-const anyDelta = fc.oneof(
+export const anyDelta = fc.oneof(
   {
     weight: 6,
     arbitrary: some({
