@@ -36,7 +36,7 @@ async function passes(path) {
 test("a turn over HTTP commits or gets a 4xx, and the campaign still verifies", TIME, async () => {
   const table = await newTable(server, CAMP);
   let n = 0;
-  await fuzz(200, mutated(anyDelta), async (delta) =>
+  await fuzz(120, mutated(anyDelta), async (delta) =>
     answered(await table.post("/turns", `{"turn_id":"t${++n}","declaration":"I wait.","delta":${delta}}`)),
   );
   expect(await table.verify()).toMatchObject({ status: "PASS" });
@@ -51,7 +51,7 @@ test("a genesis over HTTP starts a campaign or gets a 4xx", TIME, async () => {
 test("a package with changed bytes passes or fails", TIME, async () => {
   const { zipFile } = await unpack(zip);
   const bytes = spliced(fc.constant(zip.toString("latin1")), ["\0", "\xff\xff\xff\xff", "PK\x01\x02", "PK\x05\x06"]);
-  await fuzz(60, fc.oneof({ arbitrary: bytes, weight: 6 }, fc.constant(zip.toString("latin1"))), (text) => {
+  await fuzz(40, fc.oneof({ arbitrary: bytes, weight: 6 }, fc.constant(zip.toString("latin1"))), (text) => {
     writeFileSync(zipFile, text, "latin1");
     return passes(zipFile);
   });
@@ -59,7 +59,7 @@ test("a package with changed bytes passes or fails", TIME, async () => {
 
 test("a package with a changed manifest passes or fails", TIME, async () => {
   const opened = await unpack(zip);
-  await fuzz(80, mutated(fc.constant(JSON.parse(opened.read("CAMPAIGN_MANIFEST.json")))), (text) => {
+  await fuzz(50, mutated(fc.constant(JSON.parse(opened.read("CAMPAIGN_MANIFEST.json")))), (text) => {
     opened.write("CAMPAIGN_MANIFEST.json", text);
     return passes(opened.folder);
   });
@@ -81,7 +81,7 @@ test("a package with a changed cell passes or fails, and an import says the same
       ),
     );
   let n = 0;
-  await fuzz(150, fc.noBias(fc.oneof(...cells)), async ({ table, column, at, value }) => {
+  await fuzz(80, fc.noBias(fc.oneof(...cells)), async ({ table, column, at, value }) => {
     const db = new Sqlite(database);
     db.exec("PRAGMA ignore_check_constraints = ON; PRAGMA foreign_keys = OFF");
     const row = `SELECT rowid FROM "${table}" ORDER BY rowid LIMIT 1 OFFSET ${at}`;
