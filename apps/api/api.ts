@@ -4,7 +4,6 @@ import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import { Code, reasonOf } from "../../lib/campaign/shapes.ts";
-import { hearNotices } from "../../lib/queue/notices.ts";
 import type { Services } from "../../lib/server/services.ts";
 import { isOutage } from "../../lib/store/database.ts";
 import { TeamsError } from "../../lib/teams/error.ts";
@@ -49,7 +48,7 @@ export async function startApi(services: Services, options: { host: string; port
   const desk = new TurnDesk(services);
   const streams = new EventStreams(services);
   const jobs = new Watches<true>();
-  const stopHearing = await hearNotices(services.place, log, (notice) => {
+  const stopHearing = await services.hear((notice) => {
     if (notice.about === "job") return jobs.tell(notice.jobId, true);
     if (notice.about === "turn") desk.hear(notice);
     streams.watches.tell(notice.campaignId, notice.about === "narration" ? notice : true);

@@ -1,3 +1,4 @@
+import { canonical } from "../../lib/campaign/json.ts";
 import { type Attempt, judgeResend, type Outcome, outcomeOf } from "../../lib/campaign/outcome.ts";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import type { Turn } from "../../lib/campaign/turn.ts";
@@ -11,6 +12,7 @@ import { type Arrival, acceptTurns, areInLine, endTurn, findAttempt } from "../.
 import { type Watch, Watches } from "./watch.ts";
 
 type TurnNotice = Notice & { about: "turn" };
+type Sent = Omit<Arrival, "request">;
 
 export interface Played {
   /** Undefined if the turn is still on its way. It is in Postgres all the same. */
@@ -45,7 +47,7 @@ export class TurnDesk {
     // Opened first, because the outcome can arrive before the database has said that the turn is accepted.
     const watch = this.watches.open(campaignId + keyOf(turn.turn_id));
     try {
-      const arrival = { campaignId, turn };
+      const arrival = { campaignId, turn, request: canonical(turn) };
       let seq = await this.#accept(arrival);
       while (seq === undefined) {
         const attempt = await this.#find(arrival);
@@ -60,7 +62,9 @@ export class TurnDesk {
         return { outcome, replay: true, deltaIgnored: resend.deltaIgnored };
       }
       // If the job is lost, the sweep finds the turn.
-      this.services.queues.enqueueTurn({ campaignId, turnId: turn.turn_id, seq }).catch(() => {});
+      this.services.queues
+        .enqueueTurn({ campaignId, turnId: turn.turn_id, seq, request: arrival.request })
+        .catch(() => {});
       // It may be in line for a while, and the table can see who is.
       if (turn.delta === undefined) this.services.announce({ about: "events", campaignId });
       return { outcome: await this.#outcome(watch, arrival, seq, deadline), replay: false, deltaIgnored: false };
@@ -103,7 +107,7 @@ export class TurnDesk {
   }
 
   /** A turn that was not accepted has a known id, or met a full line. */
-  async #find({ campaignId, turn }: Arrival): Promise<Attempt> {
+  async #find({ campaignId, turn }: Sent): Promise<Attempt> {
     const attempt = await findAttempt(this.services.db.queries, campaignId, turn.turn_id);
     if (!attempt) throw this.#queueFull();
     return attempt;
@@ -115,7 +119,7 @@ export class TurnDesk {
     return seq;
   }
 
-  #outcome(watch: Watch<TurnNotice>, arrival: Arrival, number: number, deadline: number): Promise<Outcome | undefined> {
+  #outcome(watch: Watch<TurnNotice>, arrival: Sent, number: number, deadline: number): Promise<Outcome | undefined> {
     return this.watches.until(watch, deadline, async (news) => {
       if (news.length > 0) return news.find((notice) => notice.attempt === number)?.outcome;
       // One query for all who wait, or a server that had fallen behind would spend its time on asking.

@@ -69,13 +69,14 @@ export class Keeper {
   }
 
   /** Has the keeper look at the inbox, unless it knows of the turn at `seq` already. */
-  ring(seq?: number): void {
+  ring(seq?: number, turn?: WaitingTurn): void {
     if (seq !== undefined && this.#claim) {
       if (seq <= Math.max(this.#claim.settledSeq, this.#rungThrough)) return;
       this.#rungThrough = seq;
     }
     this.#rung = true;
-    this.working ??= this.#work();
+    // The very next turn is the front of the line, so there is no need to read it back.
+    this.working ??= this.#work(turn && turn.seq - 1 === this.#claim?.settledSeq ? turn : undefined);
   }
 
   forgetClaim(): void {
@@ -87,12 +88,14 @@ export class Keeper {
     return this.working;
   }
 
-  async #work(): Promise<void> {
+  async #work(next: WaitingTurn | undefined): Promise<void> {
     try {
-      do {
+      this.#rung = false;
+      await this.#takeTurns(next);
+      while (this.#rung && !this.#stopped) {
         this.#rung = false;
         await this.#takeTurns();
-      } while (this.#rung && !this.#stopped);
+      }
     } catch (error) {
       // Nobody knows whether a commit that was cut off went through. The sweep rings again, and Postgres will say.
       this.forgetClaim();
@@ -102,14 +105,16 @@ export class Keeper {
     this.working = undefined;
   }
 
-  async #takeTurns(): Promise<void> {
+  async #takeTurns(next?: WaitingTurn): Promise<void> {
     const { campaignId, shop } = this;
     if (!this.#claim && (await shop.locks.takeOrRing(campaignId))) {
       this.#claim = await claimCampaign(shop.services.db.queries, campaignId);
     }
     const claim = this.#claim;
     if (!claim) return;
-    const { turns, more } = await shop.readLine({ campaignId, after: claim.settledSeq });
+    const { turns, more } = next
+      ? { turns: [next], more: false }
+      : await shop.readLine({ campaignId, after: claim.settledSeq });
     const [first] = turns;
     if (!first) return;
     if (this.#suspicion && first.seq > this.#suspicion.throughSeq) this.#suspicion = undefined;

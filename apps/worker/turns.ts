@@ -7,7 +7,7 @@ import { connectRedis, subscribe } from "../../lib/queue/redis.ts";
 import type { Services } from "../../lib/server/services.ts";
 import { campaignsGathering, releaseDue } from "../../lib/store/aside.ts";
 import { commitChains } from "../../lib/store/commit.ts";
-import { campaignsLeftWaiting, waitingTurns } from "../../lib/store/inbox.ts";
+import { campaignsLeftWaiting, newlyWaiting, type WaitingTurn, waitingTurns } from "../../lib/store/inbox.ts";
 import { refreshStory } from "../../lib/store/story.ts";
 import { Adjudication } from "./adjudication.ts";
 import { Keeper, type Workshop } from "./keeper.ts";
@@ -49,11 +49,11 @@ export async function startTurnWorker(
   const keepers = new Map<string, Keeper>();
   let stopping = false;
 
-  function ring(campaignId: string, seq?: number): void {
+  function ring(campaignId: string, seq?: number, turn?: WaitingTurn): void {
     if (stopping) return;
     const keeper = keepers.get(campaignId) ?? new Keeper(campaignId, shop);
     keepers.set(campaignId, keeper);
-    keeper.ring(seq);
+    keeper.ring(seq, turn);
   }
 
   async function tendLocks(): Promise<void> {
@@ -80,7 +80,9 @@ export async function startTurnWorker(
     for (const campaignId of now) if (!stopping) await refreshStory(db.queries, campaignId);
   }
 
-  services.queues.onTurnNearby(({ campaignId, seq }) => ring(campaignId, seq));
+  services.queues.onTurnNearby(({ campaignId, seq, turnId, request }) =>
+    ring(campaignId, seq, request ? newlyWaiting(seq, turnId, request) : undefined),
+  );
   const stopHearing = await subscribe(place, log, locks.bell, ring);
   const connection = await connectRedis(place, log, { patient: true });
   // The job is done once the campaign's keeper knows of the turn. From there on the inbox and the sweep answer for it.

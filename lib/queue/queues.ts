@@ -12,6 +12,9 @@ export interface TurnJob {
   seq: number;
 }
 
+/** `request` is the turn as the inbox holds it, if this is a new attempt. It goes no further than this process. */
+export type Enqueued = TurnJob & { turnId: string; request?: string };
+
 export interface PackageJob {
   jobId: string;
 }
@@ -21,11 +24,11 @@ export interface RunJob {
 }
 
 export interface Queues {
-  enqueueTurn(turn: TurnJob & { turnId: string }): Promise<unknown>;
+  enqueueTurn(turn: Enqueued): Promise<unknown>;
   /** Removes the jobs of a campaign that no worker has taken yet. */
   dropTurns(campaignId: string): Promise<unknown>;
   /** Tells a worker in this process of each turn at once, ahead of its job. */
-  onTurnNearby(hear: (turn: TurnJob) => void): void;
+  onTurnNearby(hear: (turn: Enqueued) => void): void;
   /** Does nothing for a job that is waiting or running already. */
   enqueuePackageJobs(jobIds: string[]): Promise<unknown>;
   enqueueRuns(runIds: string[]): Promise<unknown>;
@@ -43,8 +46,8 @@ export function openQueues(connection: Redis, prefix: string): Queues {
   const turns = new Queue<TurnJob>(TURN_QUEUE, options).on("error", () => {});
   const packages = new Queue<PackageJob>(PACKAGE_QUEUE, options).on("error", () => {});
   const runs = new Queue<RunJob>(RUN_QUEUE, options).on("error", () => {});
-  let nearby: ((turn: TurnJob) => void) | undefined;
-  const addJob = batched((arrivals: Parameters<Queues["enqueueTurn"]>[0][]) =>
+  let nearby: ((turn: Enqueued) => void) | undefined;
+  const addJob = batched((arrivals: Enqueued[]) =>
     turns.addBulk(
       arrivals.map(({ campaignId, turnId, seq }) => ({
         name: "turn",

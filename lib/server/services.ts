@@ -1,7 +1,7 @@
 import type { Redis } from "ioredis";
 import type { Teams } from "../dm/teams.ts";
 import { type Log, makeLog } from "../flow/log.ts";
-import { announcer, type Notice } from "../queue/notices.ts";
+import { type Notices, openNotices } from "../queue/notices.ts";
 import { openQueues, type Queues } from "../queue/queues.ts";
 import { connectRedis, type RedisPlace } from "../queue/redis.ts";
 import { type Database, openDatabase } from "../store/database.ts";
@@ -10,13 +10,12 @@ import type { Limits, Settings } from "./settings.ts";
 import { Vault } from "./vault.ts";
 
 /** What the API and the worker both stand on. */
-export interface Services {
+export interface Services extends Notices {
   db: Database;
   databaseUrl: string;
   redis: Redis;
   place: RedisPlace;
   queues: Queues;
-  announce(notice: Notice): Promise<unknown>;
   teams: Teams;
   limits: Limits;
   settings: Settings;
@@ -46,7 +45,7 @@ export async function openServices(
     redis,
     place,
     queues,
-    announce: announcer(redis, place.prefix),
+    ...openNotices(redis, place, log),
     teams,
     limits: settings.limits,
     settings,

@@ -11,6 +11,8 @@ import { type Columns, packedStatement } from "./packed.ts";
 export interface Arrival {
   campaignId: string;
   turn: Turn;
+  /** The turn as canonical JSON. */
+  request: string;
 }
 
 type Placed = Arrival & { key: string; place: number; index: number };
@@ -24,7 +26,7 @@ const ARRIVAL_COLUMNS: Columns<Placed> = {
   campaign_id: ["uuid", ({ campaignId }) => campaignId],
   turn_key: ["text", ({ key }) => key],
   place: ["int", ({ place }) => place],
-  request: ["text", ({ turn }) => canonical(turn)],
+  request: ["text", ({ request }) => request],
 };
 
 interface Batch {
@@ -81,12 +83,12 @@ export async function acceptTurns(
 ): Promise<(number | undefined)[]> {
   const counts = new Map<string, number>();
   const firsts = new Map<string, Placed>();
-  for (const [index, { campaignId, turn }] of arrivals.entries()) {
+  for (const [index, { campaignId, turn, request }] of arrivals.entries()) {
     const key = keyOf(turn.turn_id);
     if (firsts.has(campaignId + key)) continue;
     const place = (counts.get(campaignId) ?? 0) + 1;
     counts.set(campaignId, place);
-    firsts.set(campaignId + key, { campaignId, turn, key, place, index });
+    firsts.set(campaignId + key, { campaignId, turn, request, key, place, index });
   }
   // Every process locks campaigns in id order.
   const lines = [...counts].sort(([a], [b]) => (a < b ? -1 : 1));
@@ -174,6 +176,15 @@ export async function areInLine(db: Database, turns: Named[]): Promise<boolean[]
   const found = new Set(rows.map((row) => row.campaign_id + row.turn_key));
   return turns.map(([campaignId, turnKey]) => found.has(campaignId + turnKey));
 }
+
+/** A turn that has just been accepted, as the line would give it. */
+export const newlyWaiting = (seq: number, turnId: string, request: string): WaitingTurn => ({
+  seq,
+  attempt: seq,
+  turnKey: keyOf(turnId),
+  request,
+  docket: null,
+});
 
 export const parseTurn = (request: string): Turn => TurnShape.parse(parseJson(request));
 
