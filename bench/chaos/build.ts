@@ -28,7 +28,7 @@ export const REMOVALS = new Map<string, Edit[]>([
 /** Gives the copy's command. */
 export async function copyBuild(folder: string, edits: Edit[]): Promise<string> {
   for (const name of ["dist", "package.json"]) await cp(join(ROOT, name), join(folder, name), { recursive: true });
-  for (const name of ["node_modules", "db"]) await symlink(join(ROOT, name), join(folder, name));
+  for (const name of ["node_modules", "db", "skills"]) await symlink(join(ROOT, name), join(folder, name));
   for (const [file, text, replacement] of edits) {
     const path = join(folder, "dist", file);
     const source = await readFile(path, "utf8");

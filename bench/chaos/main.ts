@@ -57,6 +57,9 @@ async function run(folder: string, defer: Defer): Promise<Violation[]> {
   for (let round = 1; counts.acknowledged < turns || history.faults.length < faults; round++) {
     const before = counts.acknowledged;
     await playRound(stage, `${seed}/${round}`);
+    // Calm between rounds spreads the turns evenly over the faults.
+    const due = turns * Math.min(1, history.faults.length / faults);
+    await drain(async () => Math.max(0, due - counts.acknowledged));
     console.log(`${seconds().toFixed(0)} s: ${counts.acknowledged} turns, ${history.faults.length} faults`);
     if (counts.acknowledged === before) throw new Error("No turn was acknowledged in a whole round.");
   }

@@ -17,7 +17,7 @@ interface Stage {
 
 /** Processes fail first in a round, so that a takeover can be timed before the stores begin to fail. */
 const EARLY = { fromMs: 0, spreadMs: 500 };
-const LATE = { fromMs: 5500, spreadMs: 3500 };
+const LATE = { fromMs: 7000, spreadMs: 2500 };
 /** How long a half-open connection is counted as an outage. It never heals: the product has to leave it. */
 const HALF_OPEN_MS = 4000;
 const REST_MS = 1000;
