@@ -1,6 +1,12 @@
 import { Redis } from "ioredis";
 import type { Log } from "../flow/log.ts";
 
+/** A connection that owes an answer for this long is half-open, and is made anew. */
+const SILENCE_MS = 5000;
+/** A BullMQ worker's blocking read is rightly silent for 5 s. */
+const BLOCKING_SILENCE_MS = 7000;
+const PING_MS = 1000;
+
 /** One Redis, and this installation's prefix for its keys and channels. */
 export interface RedisPlace {
   url: string;
@@ -16,9 +22,8 @@ export async function connectRedis({ url }: RedisPlace, log: Log, { patient = fa
     lazyConnect: true,
     keepAlive: 5000,
     retryStrategy: (attempt) => Math.min(attempt * 100, 1000),
-    ...(patient
-      ? { maxRetriesPerRequest: null }
-      : { maxRetriesPerRequest: 0, enableOfflineQueue: false, socketTimeout: 5000 }),
+    socketTimeout: patient ? BLOCKING_SILENCE_MS : SILENCE_MS,
+    ...(patient ? { maxRetriesPerRequest: null } : { maxRetriesPerRequest: 0, enableOfflineQueue: false }),
   });
   let lastError: Error | undefined;
   let ready = false;
@@ -41,5 +46,10 @@ export async function subscribe(place: RedisPlace, log: Log, channel: string, he
   const redis = await connectRedis(place, log, { patient: true });
   redis.on("message", (_, message) => hear(message));
   await redis.subscribe(channel);
-  return () => redis.disconnect();
+  // A subscriber only listens, so it would never learn that its connection is dead.
+  const pinging = setInterval(() => redis.status === "ready" && redis.ping().catch(() => {}), PING_MS);
+  return () => {
+    clearInterval(pinging);
+    redis.disconnect();
+  };
 }

@@ -3,6 +3,7 @@ import type { PgDatabase } from "drizzle-orm/pg-core";
 import pg from "pg";
 import { hashText } from "../campaign/hash.ts";
 import { rootCause } from "../flow/log.ts";
+import { dropWhenHalfOpen } from "./half-open.ts";
 
 /** Drizzle, on the pool or inside a transaction. */
 export type Queries = PgDatabase<NodePgQueryResultHKT>;
@@ -33,11 +34,25 @@ function openPool(url: string, settings: string[], options: pg.PoolConfig): pg.P
     connectionString: url,
     connectionTimeoutMillis: 3000,
     keepAlive: true,
-    onConnect: async (client) => void (await client.query(["SET jit = off", ...settings].join("; "))),
+    async onConnect(client) {
+      await dropWhenHalfOpen(client, url);
+      await client.query(["SET jit = off", ...settings].join("; "));
+    },
     ...options,
   });
   // A lost connection fails the query that is using it, or is dropped from the pool. Unheard, it ends the process.
-  pool.on("connect", (client) => client.on("error", () => {}));
+  const lent = new WeakSet<pg.PoolClient>();
+  pool.on("acquire", (client) => lent.add(client));
+  pool.on("release", (_, client) => lent.delete(client));
+  pool.on("connect", (client) =>
+    client.on("error", (error) => {
+      if (!lent.has(client)) return;
+      // Drizzle never gives back a connection whose BEGIN failed, and the pool would run dry.
+      const { release } = client;
+      client.release = () => {};
+      release(error);
+    }),
+  );
   pool.on("error", () => {});
   return pool;
 }

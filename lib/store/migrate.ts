@@ -5,6 +5,7 @@ import { migrate } from "drizzle-orm/node-postgres/migrator";
 import pg from "pg";
 import { installation } from "../../db/schema/index.ts";
 import { hashText } from "../campaign/hash.ts";
+import { dropWhenHalfOpen } from "./half-open.ts";
 
 // Found by the package's own name, so it is the same folder from the source and from the build.
 const MIGRATIONS = fileURLToPath(new URL("db/migrations", import.meta.resolve("turnkeeper/package.json")));
@@ -12,8 +13,11 @@ const MIGRATIONS = fileURLToPath(new URL("db/migrations", import.meta.resolve("t
 /** Brings the schema up to date, once however many processes start together. Gives this database's name in Redis, and its key. */
 export async function prepareDatabase(url: string): Promise<{ prefix: string; key: string }> {
   const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
+  // A lost connection also fails the query that is waiting on it.
+  client.on("error", () => {});
   await client.connect();
   try {
+    await dropWhenHalfOpen(client, url);
     const db = drizzle(client);
     await db.execute(sql`SELECT pg_advisory_lock(hashtext('turnkeeper migrations'))`);
     await migrate(db, { migrationsFolder: MIGRATIONS });
