@@ -13,12 +13,13 @@ const lenient = (rows: string): Edit => [COMMIT, `${rows})} WHERE (TABLE go)`, "
 export const REMOVALS = new Map<string, Edit[]>([
   ["sweep", [["apps/worker/turns.js", "await campaignsLeftWaiting(db.queries)", "[]"]]],
   ["fence", [FENCE]],
-  // Behind the fence, a stale commit still meets the head check, and then the primary keys.
+  // Behind the fence, a stale commit still meets the head check, the inbox check and the primary keys.
   [
     "guards",
     [
       FENCE,
       [COMMIT, "AND h.state_head = c.prior_head AND h.transaction_hash = c.prior_hash", ""],
+      [COMMIT, " AND i.status = 'QUEUED'", ""],
       lenient("batch.log"),
       lenient("batch.story.added"),
     ],
