@@ -28,7 +28,7 @@ export async function flood(server: Server): Promise<void> {
       12_000,
     );
   await load();
-  await bystander(server, { "a flood": load });
+  await bystander(server, { "a flood": async () => report("the flood itself", await load()) });
 }
 
 export async function models(): Promise<void> {

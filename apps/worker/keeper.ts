@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Decision, decide } from "../../lib/campaign/decide.ts";
 import type { History } from "../../lib/campaign/history.ts";
 import { field } from "../../lib/campaign/json.ts";
@@ -29,6 +30,8 @@ export interface Workshop {
   commit(chain: Chain): Promise<Committed>;
   knownPublic(campaignId: string): History["knownPublic"];
   adjudication: Adjudication;
+  /** Whether another campaign has been playing on this worker within the last second. */
+  hasCompany(campaignId: string): boolean;
   afterCommit(campaignId: string): void;
   /** Background work that follows an adjudicated turn, or one that takes something back. */
   afterRuling(campaignId: string): void;
@@ -40,6 +43,7 @@ const FAULT: Reason = {
 };
 
 const MAX_STRIKES = 3;
+const GIVE_WAY_MS = 20;
 
 class NotCommitted extends Error {
   constructor(readonly failure: Exclude<Committed, "done">) {
@@ -126,6 +130,8 @@ export class Keeper {
       else if (error instanceof NotCommitted) this.#recover(error.failure, claim.settledSeq);
       else throw error;
     }
+    // A campaign that floods its line would otherwise keep this process busy, and every other table waiting.
+    if (more && shop.hasCompany(campaignId)) await sleep(GIVE_WAY_MS);
   }
 
   /** Decides each turn on the state that the last one left, ahead of the commit. If that fails, the state is read afresh. */

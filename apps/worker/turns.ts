@@ -30,11 +30,14 @@ export async function startTurnWorker(
   const knownPublic = new Set<string>();
   const sittings = new Sittings(services, runs);
   const staleStories = new Set<string>();
+  // The last campaign to be rung, and when another last was.
+  const rung = { last: "", lastAt: 0, otherAt: 0 };
   const shop: Workshop = {
     services,
     adjudication: new Adjudication(services, sittings),
     afterRuling: (campaignId) => staleStories.add(campaignId),
     afterCommit,
+    hasCompany: (campaignId) => Date.now() - (campaignId === rung.last ? rung.otherAt : rung.lastAt) < 1000,
     locks,
     readLine: batched((asks) => waitingTurns(db, asks)),
     commit: batched((chains) => commitChains(db, chains)),
@@ -51,6 +54,8 @@ export async function startTurnWorker(
 
   function ring(campaignId: string, seq?: number, turn?: WaitingTurn): void {
     if (stopping) return;
+    if (campaignId !== rung.last) [rung.last, rung.otherAt] = [campaignId, rung.lastAt];
+    rung.lastAt = Date.now();
     const keeper = keepers.get(campaignId) ?? new Keeper(campaignId, shop);
     keepers.set(campaignId, keeper);
     keeper.ring(seq, turn);
