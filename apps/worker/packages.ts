@@ -17,7 +17,8 @@ export async function startPackageWorker({ db, databaseUrl, queues, announce, pl
     concurrency: 2,
     lockDuration: 5000,
     stalledInterval: 2500,
-    workerForkOptions: { env: { ...process.env, DATABASE_URL: databaseUrl }, execArgv: [] },
+    // Left to itself, V8 lets a long campaign's heap grow to several times what is in use.
+    workerForkOptions: { env: { ...process.env, DATABASE_URL: databaseUrl }, execArgv: ["--heap-growing-percent=20"] },
   })
     .on("completed", ({ data }) => announce({ about: "job", jobId: data.jobId }))
     .on("failed", (job, error) => log.warn({ err: error, job: job?.id }, "a package job broke off"))
