@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { sql } from "drizzle-orm";
+import { readMigrationFiles } from "drizzle-orm/migrator";
 import { drizzle } from "drizzle-orm/node-postgres";
 import { migrate } from "drizzle-orm/node-postgres/migrator";
 import pg from "pg";
@@ -21,6 +22,14 @@ export async function prepareDatabase(url: string): Promise<{ prefix: string; ke
     const db = drizzle(client);
     await db.execute(sql`SELECT pg_advisory_lock(hashtext('turnkeeper migrations'))`);
     await migrate(db, { migrationsFolder: MIGRATIONS });
+    const known = Math.max(
+      ...readMigrationFiles({ migrationsFolder: MIGRATIONS }).map(({ folderMillis }) => folderMillis),
+    );
+    const later = await db.execute(sql`SELECT FROM drizzle.__drizzle_migrations WHERE created_at > ${known}`);
+    if (later.rowCount)
+      throw new Error(
+        "This database has been migrated by a newer Turnkeeper. Run that version, or restore a backup from before it.",
+      );
     const [row] = await db
       .select({ id: sql<string>`${installation.id} || current_database()`, key: installation.key })
       .from(installation);

@@ -1,0 +1,55 @@
+/** Each folder of `stored` is what a version left after `fullGame`: a pg_dump, a package, and what it then answered. Never rewrite one. */
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import pg from "pg";
+import { describe, expect, test } from "vitest";
+import { parseJson } from "../lib/campaign/json.ts";
+import { importTable, spend, tableAt } from "./support/play.ts";
+import { startCluster } from "./support/server.ts";
+
+const STORED = join(import.meta.dirname, "stored");
+
+async function withCluster(use) {
+  const cluster = await startCluster();
+  await use(cluster).finally(() => cluster.stop());
+}
+
+describe.each(readdirSync(STORED))("what version %s stored", (version) => {
+  const read = (name) => readFileSync(join(STORED, version, name));
+  const expected = parseJson(read("expected.json").toString());
+
+  async function isWhole(table) {
+    expect([await table.head(), await table.turnIds()]).toEqual([expected.head, expected.turn_ids]);
+    for (const [name, content] of Object.entries(expected.commands)) expect(await table.command(name)).toEqual(content);
+    expect((await table.get("/books/atlas.md")).text).toBe("The river runs east, then south.");
+    await table.commit("after the upgrade", { ledger_append: [spend(1)] });
+    expect(await table.verify()).toMatchObject({ status: "PASS", proof: { sealed_state_checked: true } });
+  }
+
+  test("in its database opens whole, and its tokens still work", () =>
+    withCluster(async (cluster) => {
+      const client = new pg.Client(cluster.databaseUrl);
+      await client.connect();
+      await client.query(read("database.sql").toString()).finally(() => client.end());
+      const server = await cluster.start("serve");
+      await isWhole(tableAt(server, expected.id));
+      const seen = await tableAt(server.as(expected.player_token), expected.id).get("/transactions?limit=1000");
+      expect([seen.status, seen.text.includes("CANARY")]).toEqual([200, false]);
+    }));
+
+  test("in a package opens whole", () =>
+    withCluster(async (cluster) => isWhole(await importTable(await cluster.start("serve"), read("package.zip")))));
+});
+
+test("processes that start together migrate once, and refuse a newer schema", () =>
+  withCluster(async (cluster) => {
+    await Promise.all(["api", "worker", "worker"].map((role) => cluster.start(role)));
+    const { rows } = await cluster.sql.query("SELECT hash FROM drizzle.__drizzle_migrations");
+    expect(rows).toHaveLength(
+      readdirSync(join(import.meta.dirname, "../db/migrations")).filter((name) => name.endsWith(".sql")).length,
+    );
+    await cluster.sql.query(
+      "INSERT INTO drizzle.__drizzle_migrations (hash, created_at) SELECT 'next', max(created_at) + 1 FROM drizzle.__drizzle_migrations",
+    );
+    await expect(cluster.start("api")).rejects.toThrow(/newer Turnkeeper/);
+  }));
