@@ -81,5 +81,5 @@ test("it imports only what a browser can run", () => {
       else packages.add(name.match(/^(@[^/]+\/)?[^/]+/)[0]);
     }
   }
-  expect([...packages].sort()).toEqual(["@noble/hashes", "eventsource-parser", "zod"]);
+  expect([...packages].sort()).toEqual(["@noble/hashes", "canonicalize", "eventsource-parser", "zod"]);
 });
