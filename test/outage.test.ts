@@ -42,6 +42,8 @@ test.each([
   await table.commit("before");
 
   relay.down();
+  // Until it has noticed that Redis is gone, it can still commit a turn.
+  await eventually(async () => expect((await server.get("/readyz")).status).toBe(503));
   for (const send of [() => table.play("during"), () => table.play("during"), () => server.get("/readyz")]) {
     const started = performance.now();
     const { status, body, headers } = await send();

@@ -47,6 +47,8 @@ export async function runRoles(
       const url = `http://${reachable(host)}:${api.port}`;
       // A role run by itself with all its settings given, as in a container, needs no folder.
       if (token || roles.length > 1) leaveAddress(folder, url);
+      // Nothing that can fail comes after saying that the server is up.
+      const code = roles.length > 1 && (await addSignInLink(services.db.queries, hashSecret(operatorToken)));
       console.log(`Turnkeeper is listening on ${url}`);
       if (token)
         console.log(
@@ -54,10 +56,7 @@ export async function runRoles(
             ? `Operator token: ${token.secret} (kept in ${token.file})`
             : `The operator token is in ${token.file}`,
         );
-      if (roles.length > 1) {
-        const code = await addSignInLink(services.db.queries, hashSecret(operatorToken));
-        console.log(firstTurn(`${settings.publicUrl ?? url}/#link=${code}`, options.dataDir));
-      }
+      if (code) console.log(firstTurn(`${settings.publicUrl ?? url}/#link=${code}`, options.dataDir));
     } else console.log("Turnkeeper's worker is running");
     await told;
   } finally {
