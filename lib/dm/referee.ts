@@ -52,6 +52,7 @@ export async function referee(sitting: Sitting, reuse: boolean): Promise<Draft[]
     }
     const ruling = Ruling.parse(answer.final.value);
     try {
+      if (cast) checkActions(sitting, ruling);
       if (cast && !sameJson(checksOf(ruling), checksOf(cast.ruling)))
         throw new Refusal("invalid_request", "A check was changed after its dice were rolled.");
       // Every outcome is tried before the dice count, so a ruling is seldom refused once they do.
@@ -88,6 +89,11 @@ const settle = (
     outcomes: action.checks.map((_, check) => pick(at, check)),
   }));
 
+function checkActions({ turns }: Matter, { actions }: Ruling): void {
+  if (actions.length !== turns.length)
+    throw new Refusal("invalid_request", `Give ${turns.length} actions: one for each declaration.`);
+}
+
 const checksOf = ({ actions }: Ruling) =>
   actions.map(({ checks }) =>
     checks.map(({ label, dice, difficulty, partial }) => ({ label, dice, difficulty, partial })),
@@ -98,8 +104,7 @@ const otherOutcomes = ({ partial }: Action["checks"][number]): CheckOutcome[] =>
 
 /** Gives the rolls, which are the same whichever outcome is tried, and which nobody has seen yet. */
 export async function tryEveryOutcome(sitting: Matter, ruling: Ruling, sources: Settled["sources"]) {
-  if (ruling.actions.length !== sitting.turns.length)
-    throw new Refusal("invalid_request", `Give ${sitting.turns.length} actions: one for each declaration.`);
+  checkActions(sitting, ruling);
   const decisions = await judge(
     sitting,
     settle(ruling, sources, () => "success"),
