@@ -6,7 +6,8 @@ import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import * as z from "zod";
 import { Client } from "../../lib/client/client.ts";
-import { digestOf, lockedPackages, OWN_RECEIPT, type OwnReceipt } from "../../lib/evidence/compatibility.ts";
+import { lockedPackages, OWN_RECEIPT, type OwnReceipt } from "../../lib/evidence/compatibility.ts";
+import { digestOfBytes } from "../../lib/evidence/document.ts";
 import { CHECKOUT, install, pack, runIn, versionIn } from "./consumer.ts";
 import { probeDurability } from "./durable.ts";
 import { useLibraries } from "./libraries.ts";
@@ -71,9 +72,9 @@ try {
     platform: `${process.platform}-${process.arch}`,
     nodeVersion: process.version,
     packageVersion: versionIn(join(project, "node_modules/turnkeeper")),
-    tarballSha256: digestOf(readFileSync(tarball)),
+    tarballSha256: digestOfBytes(readFileSync(tarball)),
     consumerLockfileFile: LOCKFILE,
-    consumerLockfileSha256: digestOf(readFileSync(lockfile)),
+    consumerLockfileSha256: digestOfBytes(readFileSync(lockfile)),
     requestedPostgresVersion: ">=15",
     observedPostgresVersion: health.postgres_version,
     requestedRedisVersion: ">=6.2",

@@ -9,6 +9,7 @@ import { guestEndpoints } from "./guest-endpoints.ts";
 import { mcpEndpoints } from "./mcp-endpoints.ts";
 import { memoryEndpoints } from "./memory-endpoints.ts";
 import { runEndpoints } from "./run-endpoints.ts";
+import { CAMPAIGN, GM } from "./scope.ts";
 import * as shapes from "./shapes.ts";
 import { tableEndpoints } from "./table-endpoints.ts";
 import { webEndpoints } from "./web-endpoints.ts";
@@ -31,10 +32,8 @@ export interface Endpoint {
 }
 
 const OPERATOR = ["operator"] as const;
-const GM = ["operator", "gm"] as const;
 const PLAYERS = ["operator", "gm", "player"] as const;
 const TABLE = shapes.ROLES;
-const CAMPAIGN = "/v1/campaigns/{id}";
 const BYTES = "application/octet-stream";
 const ZIP = "application/zip";
 

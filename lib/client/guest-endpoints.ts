@@ -5,10 +5,9 @@ import { SeatShape } from "../campaign/record.ts";
 import { AnyJson, Name } from "../campaign/shapes.ts";
 import { TurnId, TurnRequest } from "../campaign/turn.ts";
 import type { Endpoint } from "./endpoints.ts";
+import { CAMPAIGN, GM } from "./scope.ts";
 import { IssuedToken, ROLES } from "./shapes.ts";
 
-const GM = ["operator", "gm"] as const;
-const CAMPAIGN = "/v1/campaigns/{id}";
 const Label = z.string().trim().min(1, "must not be empty").max(200);
 const DAY = 86_400;
 

@@ -3,9 +3,8 @@ import { AnyJson } from "../campaign/shapes.ts";
 import { CatalogExplanation } from "../teams/catalog/explain.ts";
 import type { Endpoint } from "./endpoints.ts";
 import { Run, RunNote, Runs, RunsQuery } from "./run-shapes.ts";
+import { CAMPAIGN, GM } from "./scope.ts";
 
-const GM = ["operator", "gm"] as const;
-const CAMPAIGN = "/v1/campaigns/{id}";
 const RUN = `${CAMPAIGN}/runs/{run_id}` as const;
 
 export const runEndpoints = {

@@ -4,11 +4,10 @@ import { RollShape } from "../campaign/receipt.ts";
 import { ADJUDICATORS, SettingsChange, SettingsShape } from "../campaign/settings.ts";
 import { AnyJson, GivenDelta } from "../campaign/shapes.ts";
 import { TurnRequest } from "../campaign/turn.ts";
+import { CAMPAIGN, GM } from "./scope.ts";
 import { ROLES, ShownRow, TurnResult, TurnState } from "./shapes.ts";
 
-const GM = ["operator", "gm"] as const;
 const PLAYERS = ["operator", "gm", "player"] as const;
-const CAMPAIGN = "/v1/campaigns/{id}";
 const TURN = `${CAMPAIGN}/turns/{turn_id}` as const;
 
 export const TableSettings = SettingsShape.extend({

@@ -1,8 +1,8 @@
 /** Having a campaign's events posted to an address outside the server. */
 import * as z from "zod";
 import type { Endpoint } from "./endpoints.ts";
+import { GM } from "./scope.ts";
 
-const GM = ["operator", "gm"] as const;
 const WEBHOOKS = "/v1/campaigns/{id}/webhooks";
 const WEBHOOK = `${WEBHOOKS}/{webhook_id}` as const;
 

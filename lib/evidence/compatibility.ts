@@ -1,7 +1,7 @@
 /** Compatibility receipts: the Legion contract's, which we only check, and our own. Neither is signed. */
-import { createHash } from "node:crypto";
 import { parseAllDocuments } from "yaml";
 import * as z from "zod";
+import { digestOfBytes } from "./document.ts";
 
 export const DSH_RECEIPT = "dsh-legion-compatibility-receipt-v2";
 export const OWN_RECEIPT = "turnkeeper-compatibility-receipt-v1";
@@ -53,8 +53,6 @@ const Receipt = z.discriminatedUnion("schemaVersion", [DshReceipt, OwnReceipt]);
 type Receipt = z.infer<typeof Receipt>;
 type Package = z.infer<typeof Packages>[number];
 
-export const digestOf = (bytes: Uint8Array): string => `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
-
 const Lockfile = z.object({
   packages: z.record(z.string(), z.object({ name: Text.optional(), version: Text.optional() })),
 });
@@ -97,11 +95,12 @@ function* contradictions(receipt: Receipt): Generator<string> {
 }
 
 function* mismatches(receipt: Receipt, { tarball, lockfile }: Bound): Generator<string> {
-  const differs = (bytes: Uint8Array, digest: string) => !digestOf(bytes).endsWith(digest);
-  if (tarball && differs(tarball, receipt.tarballSha256)) yield `tarballSha256: the tarball's is ${digestOf(tarball)}`;
+  const differs = (bytes: Uint8Array, digest: string) => !digestOfBytes(bytes).endsWith(digest);
+  if (tarball && differs(tarball, receipt.tarballSha256))
+    yield `tarballSha256: the tarball's is ${digestOfBytes(tarball)}`;
   if (!lockfile) return;
   if (differs(lockfile, receipt.consumerLockfileSha256))
-    return yield `consumerLockfileSha256: the lockfile's is ${digestOf(lockfile)}`;
+    return yield `consumerLockfileSha256: the lockfile's is ${digestOfBytes(lockfile)}`;
   const locked = lockedPackages(lockfile);
   const foreign = receipt.schemaVersion === DSH_RECEIPT;
   for (const { name, version } of foreign ? receipt.dshDependencies : receipt.installedPackages) {
