@@ -1,9 +1,9 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import { Code, reasonOf } from "../../lib/campaign/shapes.ts";
+import { listen } from "../../lib/flow/listen.ts";
 import type { Services } from "../../lib/server/services.ts";
 import { isOutage } from "../../lib/store/database.ts";
 import { TeamsError } from "../../lib/teams/error.ts";
@@ -112,12 +112,9 @@ export async function startApi(services: Services, options: { host: string; port
     stopHearing();
   }
 
-  await once(server.listen(options.port, options.host), "listening").catch(async (error) => {
+  const port = await listen(server, options).catch(async (error) => {
     await stop();
-    throw new Error(
-      `Cannot listen on ${options.host}:${options.port} (${error.code}). Choose another --port or --host.`,
-    );
+    throw error;
   });
-  const address = server.address();
-  return { port: typeof address === "object" && address ? address.port : options.port, routes: app.routes, stop };
+  return { port, routes: app.routes, stop };
 }

@@ -7,6 +7,7 @@ import { readSettings, type Settings } from "../../lib/server/settings.ts";
 import { addSignInLink } from "../../lib/store/sessions.ts";
 import { hashSecret, newSecret } from "../../lib/store/tokens.ts";
 import { startApi } from "../api/api.ts";
+import { answerHealthChecks } from "../worker/health.ts";
 import { startWorker } from "../worker/worker.ts";
 import { dataFolder, KEY_FILE, kept, leaveAddress, TOKEN_FILE } from "./data-folder.ts";
 import { OPEN_PACKS } from "./trial-inputs.ts";
@@ -57,7 +58,10 @@ export async function runRoles(
             : `The operator token is in ${token.file}`,
         );
       if (code) console.log(firstTurn(`${settings.publicUrl ?? url}/#link=${code}`, options.dataDir));
-    } else console.log("Turnkeeper's worker is running");
+    } else {
+      if (options.port) stops.push(await answerHealthChecks(services, { host, port: Number(port) }));
+      console.log("Turnkeeper's worker is running");
+    }
     await told;
   } finally {
     for (const stop of stops.reverse())

@@ -8,11 +8,12 @@ export function addServerVerbs(program: Command): void {
     ["worker", "run a worker alone", ["worker"]],
   ] as const;
   for (const [name, description, roles] of verbs) {
-    const verb = program.command(name).description(description);
-    if (name !== "worker") {
-      verb.option("--port <port>", "the port to listen on").option("--host <host>", "the address to listen on");
-    }
-    verb.option("--data-dir <folder>", "where the server keeps its data");
+    const verb = program
+      .command(name)
+      .description(description)
+      .option("--port <port>", name === "worker" ? "a port to answer health checks on" : "the port to listen on")
+      .option("--host <host>", "the address to listen on")
+      .option("--data-dir <folder>", "where the server keeps its data");
     verb.action(async (options: { port?: string; host?: string; dataDir?: string }) => {
       try {
         await (await import("../roles.ts")).runRoles([...roles], options);
