@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { NO_WAIT, newTable } from "./support/play.ts";
+import { NO_WAIT, newGroup, newTable } from "./support/play.ts";
 import { startProvider } from "./support/provider.ts";
 import { startReceiver } from "./support/receiver.ts";
 import { startCluster, startServer } from "./support/server.ts";
@@ -19,8 +19,9 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([server.stop(), provider.stop(), receiver.stop()]));
 
-const TABLE = "operator gm player spectator";
+const TABLE = "operator owner gm player spectator";
 const ONE = "/v1/campaigns/{id}";
+const GROUP = "/v1/groups/{group_id}";
 
 // Written out again here, so that a new route or a wider one fails until somebody has decided that it is right.
 const ACCESS = {
@@ -29,101 +30,116 @@ const ACCESS = {
   "GET /openapi.json": "anyone",
   "GET /docs": "anyone",
   "GET /docs/{asset}": "anyone",
-  "POST /mcp": `${TABLE} stranger`,
-  "GET /mcp": `${TABLE} stranger`,
-  "DELETE /mcp": `${TABLE} stranger`,
-  "POST /v1/campaigns": "operator",
-  "POST /v1/campaigns/import": "operator",
-  "GET /v1/campaigns": `${TABLE} stranger`,
-  "GET /v1/me": `${TABLE} stranger`,
-  "GET /v1/jobs/{job_id}": "operator gm",
+  "POST /mcp": `${TABLE} stranger rival`,
+  "GET /mcp": `${TABLE} stranger rival`,
+  "DELETE /mcp": `${TABLE} stranger rival`,
+  "POST /v1/campaigns": "operator owner rival",
+  "POST /v1/campaigns/import": "operator owner rival",
+  "GET /v1/campaigns": `${TABLE} stranger rival`,
+  "GET /v1/me": `${TABLE} stranger rival`,
+  "GET /v1/jobs/{job_id}": "operator owner gm",
   [`GET ${ONE}`]: TABLE,
-  [`DELETE ${ONE}`]: "operator",
+  [`DELETE ${ONE}`]: "operator owner",
   "GET /v1/diagnosis": "operator",
   "POST /v1/diagnosis/provider": "operator",
   [`GET ${ONE}/manifest`]: TABLE,
-  [`POST ${ONE}/tokens`]: "operator gm",
-  [`GET ${ONE}/tokens`]: "operator gm",
-  [`DELETE ${ONE}/tokens/{token_id}`]: "operator gm",
-  [`POST ${ONE}/turns`]: "operator gm player",
+  [`POST ${ONE}/tokens`]: "operator owner gm",
+  [`GET ${ONE}/tokens`]: "operator owner gm",
+  [`DELETE ${ONE}/tokens/{token_id}`]: "operator owner gm",
+  [`POST ${ONE}/turns`]: "operator owner gm player",
   [`GET ${ONE}/turns/{turn_id}`]: TABLE,
-  [`DELETE ${ONE}/turns/{turn_id}`]: "operator gm player",
+  [`DELETE ${ONE}/turns/{turn_id}`]: "operator owner gm player",
   [`GET ${ONE}/commands/{name}`]: TABLE,
   [`GET ${ONE}/transactions`]: TABLE,
   [`GET ${ONE}/events`]: TABLE,
-  [`POST ${ONE}/checkpoints`]: "operator gm player",
+  [`POST ${ONE}/checkpoints`]: "operator owner gm player",
   [`GET ${ONE}/checkpoints`]: TABLE,
   [`POST ${ONE}/exports`]: TABLE,
-  [`POST ${ONE}/forks`]: "operator gm",
+  [`POST ${ONE}/forks`]: "operator owner gm",
   [`GET ${ONE}/seats`]: TABLE,
-  [`PUT ${ONE}/seats/{seat}`]: "operator gm",
-  [`POST ${ONE}/rolls`]: "operator gm player",
-  [`POST ${ONE}/seeds`]: "operator gm player",
+  [`PUT ${ONE}/seats/{seat}`]: "operator owner gm",
+  [`POST ${ONE}/rolls`]: "operator owner gm player",
+  [`POST ${ONE}/seeds`]: "operator owner gm player",
   [`GET ${ONE}/world`]: TABLE,
   [`GET ${ONE}/search`]: TABLE,
   [`POST ${ONE}/ask`]: TABLE,
   [`GET ${ONE}/story`]: TABLE,
   [`GET ${ONE}/why/{row_id}`]: TABLE,
   [`GET ${ONE}/secrets`]: TABLE,
-  [`GET ${ONE}/turns/{turn_id}/opening`]: "operator gm",
+  [`GET ${ONE}/turns/{turn_id}/opening`]: "operator owner gm",
   [`GET ${ONE}/books`]: TABLE,
   [`GET ${ONE}/books/{book}`]: TABLE,
-  [`PUT ${ONE}/books/{book}`]: "operator gm",
-  [`DELETE ${ONE}/books/{book}`]: "operator gm",
-  [`GET ${ONE}/catalog`]: "operator gm",
-  [`POST ${ONE}/runs`]: "operator gm",
-  [`GET ${ONE}/runs`]: "operator gm",
-  [`GET ${ONE}/runs/{run_id}`]: "operator gm",
-  [`GET ${ONE}/runs/{run_id}/end`]: "operator gm",
-  [`GET ${ONE}/runs/{run_id}/journal`]: "operator gm",
-  [`POST ${ONE}/runs/{run_id}/resume`]: "operator gm",
-  [`POST ${ONE}/runs/{run_id}/steer`]: "operator gm",
-  [`POST ${ONE}/runs/{run_id}/notes`]: "operator gm",
-  [`DELETE ${ONE}/runs/{run_id}`]: "operator gm",
+  [`PUT ${ONE}/books/{book}`]: "operator owner gm",
+  [`DELETE ${ONE}/books/{book}`]: "operator owner gm",
+  [`GET ${ONE}/catalog`]: "operator owner gm",
+  [`POST ${ONE}/runs`]: "operator owner gm",
+  [`GET ${ONE}/runs`]: "operator owner gm",
+  [`GET ${ONE}/runs/{run_id}`]: "operator owner gm",
+  [`GET ${ONE}/runs/{run_id}/end`]: "operator owner gm",
+  [`GET ${ONE}/runs/{run_id}/journal`]: "operator owner gm",
+  [`POST ${ONE}/runs/{run_id}/resume`]: "operator owner gm",
+  [`POST ${ONE}/runs/{run_id}/steer`]: "operator owner gm",
+  [`POST ${ONE}/runs/{run_id}/notes`]: "operator owner gm",
+  [`DELETE ${ONE}/runs/{run_id}`]: "operator owner gm",
   [`GET ${ONE}/settings`]: TABLE,
-  [`PATCH ${ONE}/settings`]: "operator gm",
+  [`PATCH ${ONE}/settings`]: "operator owner gm",
   [`GET ${ONE}/queue`]: TABLE,
-  [`POST ${ONE}/pause`]: "operator gm player",
-  [`POST ${ONE}/resume`]: "operator gm player",
-  [`POST ${ONE}/context`]: "operator gm",
-  [`POST ${ONE}/round`]: "operator gm",
-  [`POST ${ONE}/turns/{turn_id}/preview`]: "operator gm",
-  [`POST ${ONE}/turns/{turn_id}/resolve`]: "operator gm",
-  [`POST ${ONE}/turns/{turn_id}/draft`]: "operator gm",
-  [`POST ${ONE}/turns/{turn_id}/reject`]: "operator gm",
-  [`GET ${ONE}/primer`]: "operator gm",
-  [`PUT ${ONE}/primer`]: "operator gm",
-  [`GET ${ONE}/exports/{export_id}`]: "operator gm",
+  [`POST ${ONE}/pause`]: "operator owner gm player",
+  [`POST ${ONE}/resume`]: "operator owner gm player",
+  [`POST ${ONE}/context`]: "operator owner gm",
+  [`POST ${ONE}/round`]: "operator owner gm",
+  [`POST ${ONE}/turns/{turn_id}/preview`]: "operator owner gm",
+  [`POST ${ONE}/turns/{turn_id}/resolve`]: "operator owner gm",
+  [`POST ${ONE}/turns/{turn_id}/draft`]: "operator owner gm",
+  [`POST ${ONE}/turns/{turn_id}/reject`]: "operator owner gm",
+  [`GET ${ONE}/primer`]: "operator owner gm",
+  [`PUT ${ONE}/primer`]: "operator owner gm",
+  [`GET ${ONE}/exports/{export_id}`]: "operator owner gm",
   [`POST ${ONE}/verify`]: TABLE,
   [`POST ${ONE}/join`]: "player",
-  [`POST ${ONE}/invites`]: "operator gm",
-  [`GET ${ONE}/invites`]: "operator gm",
-  [`DELETE ${ONE}/invites/{invite_id}`]: "operator gm",
+  [`POST ${ONE}/invites`]: "operator owner gm",
+  [`GET ${ONE}/invites`]: "operator owner gm",
+  [`DELETE ${ONE}/invites/{invite_id}`]: "operator owner gm",
   "GET /": "anyone",
   "GET /assets/{file}": "anyone",
   "GET /v1/session": "anyone",
   "POST /v1/session": "anyone",
   "DELETE /v1/session": "anyone",
-  "POST /v1/session/links": "operator gm player stranger",
+  "POST /v1/session/links": "operator owner gm player stranger rival",
   "GET /v1/overview": "operator",
-  "GET /v1/groups": "operator",
+  "GET /metrics": "operator",
+  "GET /v1/stuck-turns": "operator",
+  [`POST ${ONE}/turns/{turn_id}/retry`]: "operator owner gm",
+  "GET /v1/audit": "operator owner gm stranger rival",
+  "GET /v1/groups": "operator owner rival",
+  [`GET ${GROUP}`]: "operator owner",
+  [`PATCH ${GROUP}`]: "operator owner",
+  [`DELETE ${GROUP}`]: "operator",
+  [`POST ${GROUP}/owners`]: "operator owner",
+  [`GET ${GROUP}/owners`]: "operator owner",
+  [`DELETE ${GROUP}/owners/{token_id}`]: "operator owner",
+  [`PUT ${GROUP}/provider`]: "operator owner",
+  [`DELETE ${GROUP}/provider`]: "operator owner",
+  [`POST ${GROUP}/provider/check`]: "operator owner",
+  [`PUT ${ONE}/archive`]: "operator owner",
+  [`DELETE ${ONE}/archive`]: "operator owner",
   "POST /v1/groups": "operator",
   [`PUT ${ONE}/group`]: "operator",
   "POST /v1/invites/accept": "anyone",
-  "POST /v1/integrations": "operator gm stranger",
+  "POST /v1/integrations": "operator owner gm stranger rival",
   "GET /v1/integrations": "operator",
   "DELETE /v1/integrations/{integration_id}": "operator",
   "POST /v1/integrations/{integration_id}/webhook": "signed",
-  [`GET ${ONE}/discord`]: "operator gm",
-  [`DELETE ${ONE}/discord`]: "operator gm",
+  [`GET ${ONE}/discord`]: "operator owner gm",
+  [`DELETE ${ONE}/discord`]: "operator owner gm",
   "POST /v1/discord/interactions": "signed",
-  [`POST ${ONE}/webhooks`]: "operator gm",
-  [`GET ${ONE}/webhooks`]: "operator gm",
-  [`PATCH ${ONE}/webhooks/{webhook_id}`]: "operator gm",
-  [`DELETE ${ONE}/webhooks/{webhook_id}`]: "operator gm",
-  [`POST ${ONE}/webhooks/{webhook_id}/secret`]: "operator gm",
-  [`GET ${ONE}/webhooks/{webhook_id}/deliveries`]: "operator gm",
-  [`POST ${ONE}/webhooks/{webhook_id}/redeliveries`]: "operator gm",
+  [`POST ${ONE}/webhooks`]: "operator owner gm",
+  [`GET ${ONE}/webhooks`]: "operator owner gm",
+  [`PATCH ${ONE}/webhooks/{webhook_id}`]: "operator owner gm",
+  [`DELETE ${ONE}/webhooks/{webhook_id}`]: "operator owner gm",
+  [`POST ${ONE}/webhooks/{webhook_id}/secret`]: "operator owner gm",
+  [`GET ${ONE}/webhooks/{webhook_id}/deliveries`]: "operator owner gm",
+  [`POST ${ONE}/webhooks/{webhook_id}/redeliveries`]: "operator owner gm",
 };
 
 test("every route lets in exactly its roles", async () => {
@@ -133,7 +149,8 @@ test("every route lets in exactly its roles", async () => {
   );
   expect(routes.map((route) => route.join(" ")).sort()).toEqual(Object.keys(ACCESS).sort());
 
-  const table = await newTable(server);
+  const [group, rival] = [await newGroup(server), await newGroup(server)];
+  const table = await newTable(group.owner);
   await server.call("PUT", `${table.path}/books/map.md`, "North is up.");
   await table.commit("1", { reveal: ["books/map.md"], seal: [{ sealed_id: "s", scope: "", payload: 1 }] });
   const { export_id } = (await table.post("/exports")).body;
@@ -150,13 +167,15 @@ test("every route lets in exactly its roles", async () => {
     file: (await server.get("/")).text.match(/assets\/([^"]+)/)[1],
     asset: "start.js",
     seat: "none",
-    token_id: revoked.tokenId,
+    group_id: group.id,
     export_id,
     run_id,
     job_id: export_id,
   };
   const tokens = {
     operator: server.token,
+    owner: group.owner.token,
+    rival: rival.owner.token,
     gm: (await table.as("gm")).api.token,
     player: (await table.as("player")).api.token,
     spectator: (await table.as("spectator")).api.token,
@@ -168,9 +187,13 @@ test("every route lets in exactly its roles", async () => {
   for (const [method, path] of routes) {
     const allowed = ACCESS[`${method} ${path}`];
     for (const [who, token] of Object.entries(tokens)) {
-      // The one caller who can delete a campaign is given a spare.
-      params.id =
-        `${method} ${path}` === `DELETE ${ONE}` && who === "operator" ? (await newTable(server)).id : table.id;
+      // Whoever can delete or archive a campaign is given a spare.
+      const ends = [`DELETE ${ONE}`, `PUT ${ONE}/archive`].includes(`${method} ${path}`) && allowed.includes(who);
+      params.id = ends ? (await newTable(group.owner)).id : table.id;
+      if (path.includes("{token_id}"))
+        params.token_id = path.startsWith(GROUP)
+          ? (await server.post(`${group.path}/owners`)).body.token_id
+          : revoked.tokenId;
       if (path.endsWith("{book}")) await server.call("PUT", `${table.path}/books/map.md`, "North is up.");
       if (path.includes("{webhook_id}")) {
         const [kept] = (await table.get("/webhooks")).body.webhooks;
@@ -189,7 +212,8 @@ test("every route lets in exactly its roles", async () => {
       await response.body.cancel();
       const seen = [401, 403, 404, 500].includes(response.status) ? response.status : "let in";
       const hidden = path.includes("{job_id}") || path.includes("{export_id}") ? [403, 404] : [403];
-      let expected = who === "stranger" && /\{(job_)?id\}/.test(path) ? [404] : hidden;
+      let expected = ["stranger", "rival"].includes(who) && /\{(job_)?id\}/.test(path) ? [404] : hidden;
+      if (who === "rival" && path.startsWith(GROUP) && allowed.includes("owner")) expected = [404];
       if (["revoked", "guess", "none"].includes(who) || allowed === "signed") expected = [401];
       if (allowed === "anyone" || allowed.split(" ").includes(who)) expected = ["let in"];
       expect(expected, `${method} ${path} as ${who}`).toContain(seen);

@@ -39,6 +39,7 @@ async function crawl(viewer, gm) {
     run_id: [...(await gm.get("/runs")).body.runs.map(({ run_id }) => run_id), "none"],
     webhook_id: [...(await gm.get("/webhooks")).body.webhooks.map(({ webhook_id }) => webhook_id), "none"],
     invite_id: ["none"],
+    group_id: ["none"],
     integration_id: ["none"],
     file: ["none"],
     asset: ["start.js"],

@@ -4,8 +4,11 @@ import { startProvider } from "./support/provider.ts";
 import { startReceiver } from "./support/receiver.ts";
 import { eventually, startCluster } from "./support/server.ts";
 
+/** The audit log stays, and test/audit.test.ts shows that it holds no words of the campaign. */
 async function rowCounts({ sql }) {
-  const { rows } = await sql.query("SELECT tablename FROM pg_tables WHERE schemaname = 'public'");
+  const { rows } = await sql.query(
+    "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'audit'",
+  );
   const counts = {};
   for (const { tablename } of rows) counts[tablename] = (await sql.query(`SELECT 1 FROM "${tablename}"`)).rowCount;
   return counts;

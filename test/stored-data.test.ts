@@ -10,7 +10,7 @@ import { startCluster } from "./support/server.ts";
 const STORED = join(import.meta.dirname, "stored");
 
 async function withCluster(use) {
-  const cluster = await startCluster();
+  const cluster = await startCluster({ TURNKEEPER_RETENTION_DAYS: "36500" });
   await use(cluster).finally(() => cluster.stop());
 }
 

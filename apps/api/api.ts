@@ -1,19 +1,17 @@
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
-import { Refusal } from "../../lib/campaign/refusal.ts";
-import { Code, reasonOf } from "../../lib/campaign/shapes.ts";
-import { listen } from "../../lib/flow/listen.ts";
+import { type Address, listen } from "../../lib/flow/listen.ts";
 import type { Services } from "../../lib/server/services.ts";
-import { isOutage } from "../../lib/store/database.ts";
-import { TeamsError } from "../../lib/teams/error.ts";
 import { SessionCookie } from "./cookie.ts";
 import { TurnDesk } from "./desk.ts";
 import { Gate } from "./gate.ts";
+import { Limiter } from "./limiter.ts";
 import { mcpRoutes } from "./mcp/route.ts";
 import { Playing } from "./playing.ts";
 import { problem } from "./responses.ts";
-import { type Env, Router } from "./router.ts";
+import { Router } from "./router.ts";
+import { auditRoutes } from "./routes/audit.ts";
 import { bookRoutes } from "./routes/books.ts";
 import { campaignRoutes } from "./routes/campaigns.ts";
 import { consoleRoutes } from "./routes/console.ts";
@@ -21,6 +19,7 @@ import { contextRoutes } from "./routes/context.ts";
 import { diceRoutes } from "./routes/dice.ts";
 import { discordRoutes } from "./routes/discord.ts";
 import { docsRoutes } from "./routes/docs.ts";
+import { groupRoutes } from "./routes/groups.ts";
 import { heldRoutes } from "./routes/held.ts";
 import { integrationRoutes } from "./routes/integrations.ts";
 import { inviteRoutes } from "./routes/invites.ts";
@@ -38,13 +37,13 @@ import { webRoutes } from "./routes/web.ts";
 import { webhookRoutes } from "./routes/webhooks.ts";
 import { worldRoutes } from "./routes/world.ts";
 import { EventStreams } from "./streams.ts";
+import { type Env, traced } from "./trace.ts";
 import { Watches } from "./watch.ts";
 
-const DRAIN_MS = 5000;
+const CUT_OFF_MS = 5000;
 
 /** The API role. Any number can share the stores. */
-export async function startApi(services: Services, options: { host: string; port: number; operatorToken: string }) {
-  const { log } = services;
+export async function startApi(services: Services, options: Address & { operatorToken: string }) {
   const desk = new TurnDesk(services);
   const streams = new EventStreams(services);
   const jobs = new Watches<true>();
@@ -56,15 +55,17 @@ export async function startApi(services: Services, options: { host: string; port
 
   const app = new Hono<Env>();
   const gate = new Gate(services.db.queries, options.operatorToken, new SessionCookie(services.place.prefix));
-  const router = new Router(app, gate, services.settings);
+  const router = new Router(app, gate, new Limiter(services, options.operatorToken), services);
   serviceRoutes(router, services);
   webRoutes(router);
   sessionRoutes(router, services, gate);
   consoleRoutes(router, services);
+  groupRoutes(router, services);
+  auditRoutes(router, services);
   docsRoutes(router);
   mcpRoutes(router, services);
-  jobRoutes(router, services, jobs);
-  campaignRoutes(router, services);
+  jobRoutes(router, services, gate, jobs);
+  campaignRoutes(router, services, gate);
   tokenRoutes(router, services);
   webhookRoutes(router, services);
   const playing = new Playing(services, desk);
@@ -82,32 +83,37 @@ export async function startApi(services: Services, options: { host: string; port
   runRoutes(router, services, jobs);
   readingRoutes(router, services, streams);
   const finishReplies = discordRoutes(router, services, gate);
-  app.notFound(() => problem({ code: "not_found", detail: "There is no such route. /openapi.json lists them." }));
-  app.onError((error, c) => {
-    if (error instanceof Refusal) return problem(reasonOf(error));
-    const refused = error instanceof TeamsError && Code.safeParse(error.code).data;
-    if (refused) return problem({ code: refused, detail: error.message });
-    log.error({ err: error, method: c.req.method }, "a request failed");
-    return problem(
-      isOutage(error)
-        ? { code: "store_unavailable", detail: "A store is not answering. Send the same request again shortly." }
-        : { code: "internal_error", detail: "The server met a fault of its own, and has logged it." },
-    );
-  });
+  app.notFound(
+    traced(services, "unknown", async () =>
+      problem({ code: "not_found", detail: "There is no such route. /openapi.json lists them." }),
+    ),
+  );
 
   const server = createServer(getRequestListener(app.fetch));
   // Longer than the usual proxy's, so that we never close a connection that it is about to use.
   server.keepAliveTimeout = 75_000;
 
+  let closed: Promise<unknown> | undefined;
+
+  /** Takes no more connections, and ends the streams. Requests that are waiting go on waiting. */
+  function drain(): Promise<unknown> {
+    if (closed) return closed;
+    const closingIdle = setInterval(() => server.closeIdleConnections(), 50);
+    // Or a busy client would keep its connection for good.
+    server.prependListener("request", (_, response) => response.setHeader("connection", "close"));
+    closed = Promise.all([new Promise((resolve) => server.close(resolve)), streams.close()]).finally(() =>
+      clearInterval(closingIdle),
+    );
+    return closed;
+  }
+
+  /** Whoever still waits gets a 202, since the work is in Postgres. */
   async function stop(): Promise<void> {
-    const closed = new Promise((resolve) => server.close(resolve));
+    const drained = drain();
     desk.watches.close();
     jobs.close();
-    await streams.close();
-    const draining = setInterval(() => server.closeIdleConnections(), 50);
-    const patience = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
-    await Promise.all([closed, finishReplies()]);
-    clearInterval(draining);
+    const patience = setTimeout(() => server.closeAllConnections(), CUT_OFF_MS);
+    await Promise.all([drained, finishReplies()]);
     clearTimeout(patience);
     stopHearing();
   }
@@ -116,5 +122,5 @@ export async function startApi(services: Services, options: { host: string; port
     await stop();
     throw error;
   });
-  return { port, routes: app.routes, stop };
+  return { port, routes: app.routes, drain, stop };
 }

@@ -1,6 +1,7 @@
 import { canonical, type Json } from "../../lib/campaign/json.ts";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import { readJson } from "../../lib/campaign/shapes.ts";
+import { type AllowedHost, objectionTo } from "../../lib/flow/addresses.ts";
 import type { Limits } from "../../lib/server/settings.ts";
 
 /** A request's body, from a socket or from a caller in this process. */
@@ -18,8 +19,12 @@ const tooLarge = (what: string, limit: number) =>
   );
 
 /** The body's pieces. Past the limit it throws but leaves the connection open, so that the refusal is heard. */
-export async function* bodyWithin(incoming: Incoming, limit: number): AsyncGenerator<Uint8Array> {
-  if (incoming.declaredBytes > limit) throw tooLarge("The request", limit);
+export async function* bodyWithin(
+  incoming: Incoming,
+  limit: number,
+  refusal = () => tooLarge("The request", limit),
+): AsyncGenerator<Uint8Array> {
+  if (incoming.declaredBytes > limit) throw refusal();
   let size = 0;
   try {
     for await (const piece of incoming.pieces) {
@@ -30,7 +35,7 @@ export async function* bodyWithin(incoming: Incoming, limit: number): AsyncGener
   } catch {
     throw new Refusal("invalid_request", "The connection closed before the whole request had arrived.");
   }
-  if (size > limit) throw tooLarge("The request", limit);
+  if (size > limit) throw refusal();
 }
 
 export async function readBytes(incoming: Incoming, limit: number): Promise<Buffer> {
@@ -60,4 +65,14 @@ export function parseBody(bytes: Buffer, limits: Limits): Json {
 export function checkSize(name: string, value: Json | undefined, limit: number): void {
   if (value === undefined || value === null) return;
   if (Buffer.byteLength(typeof value === "string" ? value : canonical(value)) > limit) throw tooLarge(name, limit);
+}
+
+/** An address that the server is asked to call. Its name is checked again whenever it is resolved. */
+export function readOutboundUrl(given: string, allowed: readonly AllowedHost[]): URL {
+  if (!URL.canParse(given))
+    throw new Refusal("invalid_request", "The url cannot be read. Give all of it, as in https://example.com/path.");
+  const url = new URL(given);
+  const objection = objectionTo(url, allowed);
+  if (objection) throw new Refusal("invalid_request", objection);
+  return url;
 }

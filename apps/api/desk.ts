@@ -4,9 +4,11 @@ import { Refusal } from "../../lib/campaign/refusal.ts";
 import type { Turn } from "../../lib/campaign/turn.ts";
 import type { Docket } from "../../lib/dm/docket.ts";
 import { batched } from "../../lib/flow/batch.ts";
+import { dropLock } from "../../lib/queue/locks.ts";
 import type { Notice } from "../../lib/queue/notices.ts";
 import type { Services } from "../../lib/server/services.ts";
 import { type Rejoined, releaseHeld } from "../../lib/store/aside.ts";
+import { revokeClaim } from "../../lib/store/claim.ts";
 import { keyOf } from "../../lib/store/database.ts";
 import { type Arrival, acceptTurns, areInLine, endTurn, findAttempt } from "../../lib/store/inbox.ts";
 import { type Watch, Watches } from "./watch.ts";
@@ -100,6 +102,24 @@ export class TurnDesk {
       // The notice that it was held can arrive late, and that is not the answer.
       await watch.next(0);
       this.enqueue(rejoined);
+      return await this.#outcome(watch, { campaignId, turn }, number, deadline);
+    } finally {
+      watch.end();
+    }
+  }
+
+  /** Takes the campaign from its worker, so that the line starts again from its front. Dice that were cast stay cast. */
+  async restart(
+    campaignId: string,
+    { turn, seq, number }: Attempt & { seq: number; turn: Turn },
+    deadline: number,
+  ): Promise<Outcome | undefined> {
+    const { db, redis, place } = this.services;
+    const watch = this.watches.open(campaignId + keyOf(turn.turn_id));
+    try {
+      await revokeClaim(db.queries, campaignId);
+      await dropLock(redis, place.prefix, campaignId);
+      this.enqueue([{ campaignId, seq, turnId: turn.turn_id }]);
       return await this.#outcome(watch, { campaignId, turn }, number, deadline);
     } finally {
       watch.end();

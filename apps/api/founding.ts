@@ -16,9 +16,12 @@ import { foundCampaign, newKey } from "../../lib/store/founding.ts";
 /** Stores a new campaign with its Genesis, and gives its id. */
 export async function startCampaign(
   tx: Queries,
-  title: string,
-  delta: Json,
-  adjudicator: Adjudicator | null,
+  {
+    title,
+    delta,
+    adjudicator,
+    groupId,
+  }: { title: string; delta: Json; adjudicator: Adjudicator | null; groupId: string | null },
 ): Promise<string> {
   const id = randomUUID();
   const key = newKey();
@@ -31,6 +34,7 @@ export async function startCampaign(
   const files = [...FIRST_FILES].map(([path, text]) => ({ path, text, sha256: hashText(text) }));
   await foundCampaign(tx, {
     id,
+    groupId,
     title,
     settings: { ...DEFAULT_SETTINGS, adjudicator },
     key,

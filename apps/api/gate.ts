@@ -1,59 +1,22 @@
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import { readShape } from "../../lib/campaign/shapes.ts";
-import type { Viewer } from "../../lib/campaign/view.ts";
 import { OutsideId } from "../../lib/client/guest-endpoints.ts";
-import type { Me, Role } from "../../lib/client/shapes.ts";
 import { SEE_AS_HEADER, SESSION_HEADER } from "../../lib/client/web-endpoints.ts";
 import { brieflyCached } from "../../lib/flow/cache.ts";
-import { latestEvents, noSuchCampaign } from "../../lib/store/campaigns.ts";
+import { TRUST_MS } from "../../lib/server/settings.ts";
+import { noSuchCampaign, type Standing, standingsOf } from "../../lib/store/campaigns.ts";
 import type { Queries } from "../../lib/store/database.ts";
+import { getGroup, noSuchGroup } from "../../lib/store/groups.ts";
 import { type Integration, liveIntegrations } from "../../lib/store/integrations.ts";
 import { memberHash, type Outsider } from "../../lib/store/members.ts";
 import { liveSessions } from "../../lib/store/sessions.ts";
-import { hashSecret, liveTokens } from "../../lib/store/tokens.ts";
+import { hashSecret } from "../../lib/store/tokens.ts";
+import { type Caller, groupOf, holdersOf, isGm, OPERATOR, reaches } from "./caller.ts";
 import type { HeaderOf, SessionCookie } from "./cookie.ts";
-
-export interface Caller {
-  role: Role;
-  /** Null for the operator, and for an integration on a route that is no campaign's. */
-  campaignId: string | null;
-  reach: "all" | readonly string[];
-  seat: string | null;
-  character: string | null;
-  tokenHash: string;
-  /** Whom Discord or a bot is speaking for. They watch until they have joined. */
-  outsider?: Outsider;
-}
-
-export const OPERATOR: Caller = {
-  role: "operator",
-  campaignId: null,
-  reach: "all",
-  seat: null,
-  character: null,
-  tokenHash: "",
-};
 
 export const INTEGRATION_PREFIX = "tki_";
 
-export const isGm = (caller: Caller): boolean => caller.role === "gm" || caller.role === "operator";
-
-export const reaches = ({ reach }: Caller, campaignId: string): boolean =>
-  reach === "all" || reach.includes(campaignId);
-
-export const viewerOf = (caller: Caller): Viewer => ({ audience: isGm(caller) ? "gm" : "player", seat: caller.seat });
-
-export const meOf = ({ role, campaignId, seat, character }: Caller): Me => ({
-  role,
-  campaign: campaignId,
-  seat,
-  character,
-});
-
 export const isUuid = (id: string): boolean => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(id);
-
-/** How long an answer from Postgres is trusted, and so the longest that a revoked token goes on working. */
-export const TRUST_MS = 500;
 
 function readId(header: HeaderOf, name: string): string | null {
   const value = header(name);
@@ -73,7 +36,7 @@ export class Gate {
   readonly #findCampaign;
 
   constructor(
-    db: Queries,
+    private readonly db: Queries,
     operatorToken: string,
     readonly cookie: SessionCookie,
   ) {
@@ -81,18 +44,20 @@ export class Gate {
     // A player with no character may be choosing one at this moment, through any process.
     this.#findToken = brieflyCached(
       TRUST_MS,
-      (hashes) => liveTokens(db, hashes),
+      (hashes) => holdersOf(db, hashes),
       ({ role, character }) => role !== "player" || character !== null,
     );
     this.#findIntegration = brieflyCached(TRUST_MS, (hashes) => liveIntegrations(db, hashes));
     this.#findSession = brieflyCached(TRUST_MS, (hashes) => liveSessions(db, hashes));
-    this.#findCampaign = brieflyCached(TRUST_MS, (ids) => latestEvents(db, ids));
+    this.#findCampaign = brieflyCached(TRUST_MS, (ids) => standingsOf(db, ids));
   }
 
   async identify(header: HeaderOf, campaignId?: string): Promise<Caller> {
     const caller = await this.#authenticate(header, campaignId);
     const seat = isGm(caller) ? readId(header, SEE_AS_HEADER) : null;
-    return seat === null ? caller : { ...caller, role: "spectator", seat: seat === "*" ? null : seat };
+    return seat === null
+      ? caller
+      : { ...caller, role: "spectator", seat: seat === "*" ? null : seat, disguises: caller.role };
   }
 
   async #authenticate(header: HeaderOf, campaignId: string | undefined): Promise<Caller> {
@@ -117,11 +82,11 @@ export class Gate {
   }
 
   async forIntegration(
-    { id, campaigns }: Integration,
+    { id, hash, campaigns }: Integration,
     campaignId: string | undefined,
     user: string | null,
   ): Promise<Caller> {
-    if (campaignId === undefined) return { ...OPERATOR, role: "spectator", reach: campaigns };
+    if (campaignId === undefined) return { ...OPERATOR, role: "spectator", reach: campaigns, tokenHash: hash };
     if (!campaigns.includes(campaignId)) throw noSuchCampaign();
     return this.forOutsider(campaignId, { via: id, user });
   }
@@ -130,25 +95,38 @@ export class Gate {
   async forOutsider(campaignId: string, outsider: Outsider): Promise<Caller> {
     const player = outsider.user === null ? undefined : await this.asMember(campaignId, outsider, "player");
     const tokenHash = memberHash(campaignId, { ...outsider, user: null }, "spectator");
-    return (
-      player ?? { role: "spectator", campaignId, reach: [campaignId], seat: null, character: null, tokenHash, outsider }
-    );
+    return player ?? { ...OPERATOR, role: "spectator", campaignId, reach: [campaignId], tokenHash, outsider };
   }
 
   asMember(campaignId: string, outsider: Outsider, role: "gm" | "player"): Promise<Caller | undefined> {
     return this.holder(memberHash(campaignId, outsider, role));
   }
 
-  async admit(caller: Caller, campaignId: string): Promise<void> {
-    const exists = async () => isUuid(campaignId) && (await this.#findCampaign(campaignId)) !== undefined;
-    if (!reaches(caller, campaignId) || (caller.reach === "all" && !(await exists()))) throw noSuchCampaign();
+  /** Undefined alike for a campaign that is not there and for one that is somebody else's. */
+  async find(caller: Caller, campaignId: string): Promise<Standing | undefined> {
+    const standing = isUuid(campaignId) ? await this.#findCampaign(campaignId) : undefined;
+    return standing && reaches(caller, standing) ? standing : undefined;
+  }
+
+  async admit(caller: Caller, campaignId: string): Promise<Standing> {
+    const standing = await this.find(caller, campaignId);
+    if (!standing) throw noSuchCampaign();
+    return standing;
+  }
+
+  async admitToGroup(caller: Caller, groupId: string): Promise<void> {
+    if (groupId === groupOf(caller)) return;
+    if (caller.reach !== "all" || !isUuid(groupId)) throw noSuchGroup();
+    await getGroup(this.db, groupId);
+  }
+
+  /** The group that a new campaign of this caller's goes into. */
+  async groupFor(caller: Caller, asked: string | undefined): Promise<string | null> {
+    if (asked) await this.admitToGroup(caller, asked);
+    return asked ?? groupOf(caller);
   }
 
   async holder(tokenHash: string): Promise<Caller | undefined> {
-    if (tokenHash === this.#operatorHash) return { ...OPERATOR, tokenHash };
-    const token = await this.#findToken(tokenHash);
-    if (!token) return undefined;
-    const { role, campaignId, seat, character } = token;
-    return { role, campaignId, reach: [campaignId], seat, character, tokenHash };
+    return tokenHash === this.#operatorHash ? { ...OPERATOR, tokenHash } : this.#findToken(tokenHash);
   }
 }

@@ -8,14 +8,15 @@ const COMPONENTS = "#/components/schemas/";
 
 const GROUPS = {
   Campaigns: ["campaigns", "manifest", "settings"],
-  Access: ["me", "tokens", "seats", "join", "invites", "links", "session", "groups", "group"],
+  Access: ["me", "tokens", "seats", "join", "invites", "links", "session"],
+  Groups: ["groups", "group", "archive", "audit"],
   Play: ["turns", "queue", "context", "round", "pause", "resume", "rolls", "seeds"],
   Reading: ["commands", "transactions", "events", "world", "why", "secrets"],
   Memory: ["books", "primer", "search", "ask", "story"],
   Packages: ["import", "exports", "checkpoints", "forks", "verify", "jobs"],
   Teams: ["catalog", "runs"],
   MCP: ["mcp"],
-  Service: ["healthz", "readyz", "openapi.json", "docs", "assets", "overview"],
+  Service: ["healthz", "readyz", "openapi.json", "docs", "assets", "overview", "metrics", "stuck-turns", "diagnosis"],
 };
 
 /** By the resource that the path names. One that is in no group is a group of its own. */

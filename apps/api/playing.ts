@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { readGivenDelta } from "../../lib/campaign/delta.ts";
 import { field, type Json, type JsonObject } from "../../lib/campaign/json.ts";
-import { isOnItsWay, type Outcome } from "../../lib/campaign/outcome.ts";
+import { isOnItsWay, judgeResend, type Outcome } from "../../lib/campaign/outcome.ts";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import type { Turn, TurnRequest } from "../../lib/campaign/turn.ts";
 import { endpoints, pathTo } from "../../lib/client/endpoints.ts";
@@ -14,10 +14,11 @@ import { hasOwnSeed } from "../../lib/store/claim.ts";
 import { findAttempt } from "../../lib/store/inbox.ts";
 import { requireSeat } from "../../lib/store/seats.ts";
 import { checkSize } from "./body.ts";
+import { type Caller, isGm } from "./caller.ts";
 import type { TurnDesk } from "./desk.ts";
-import { type Caller, isGm } from "./gate.ts";
 import { accepted, problem } from "./responses.ts";
 import { standingOf } from "./standing.ts";
+import type { Trace } from "./trace.ts";
 
 const GM_FIELDS = ["delta", "narration", "seat", "phase_after", "campaign_time_after", "ruled_by"] as const;
 const TEXT_FIELDS = [
@@ -32,13 +33,15 @@ const TEXT_FIELDS = [
 export interface Sender {
   campaignId: string;
   caller: Caller;
+  trace: Trace;
   deadline(): number;
+  requireRoom(): Promise<void>;
 }
 
-const authorship = ({ role, seat, character }: Caller): Pick<Turn, "entered_by" | "seat" | "seat_character"> =>
-  role === "gm" || role === "operator"
-    ? { entered_by: role }
-    : { entered_by: "player", seat, seat_character: character };
+const authorship = (caller: Caller): Pick<Turn, "entered_by" | "seat" | "seat_character"> =>
+  isGm(caller)
+    ? { entered_by: caller.role === "operator" ? "operator" : "gm" }
+    : { entered_by: "player", seat: caller.seat, seat_character: caller.character };
 
 const seedTurnId = (campaignId: string) => `seed:${campaignId}`;
 
@@ -68,7 +71,7 @@ export class Playing {
     const onBehalf = request.seat && {
       seat_character: (await requireSeat(db.queries, campaignId, request.seat)).character,
     };
-    return this.#play(sender, { ...request, delta, ...authorship(caller), ...onBehalf });
+    return this.play(sender, { ...request, delta, ...authorship(caller), ...onBehalf });
   }
 
   /** A turn that the server writes for the sender. */
@@ -78,7 +81,7 @@ export class Playing {
     declaration: string,
     delta: JsonObject,
   ): Promise<Response | TurnResult> {
-    return this.#play(sender, { turn_id: turnId ?? randomUUID(), declaration, delta, ...authorship(sender.caller) });
+    return this.play(sender, { turn_id: turnId ?? randomUUID(), declaration, delta, ...authorship(sender.caller) });
   }
 
   async checkDelta(campaignId: string, delta: Json | undefined): Promise<void> {
@@ -88,10 +91,16 @@ export class Playing {
       await requireSeat(this.services.db.queries, campaignId, seat);
   }
 
-  async #play(sender: Sender, sent: Turn): Promise<Response | TurnResult> {
+  async play(sender: Sender, sent: Turn): Promise<Response | TurnResult> {
     const { campaignId } = sender;
     if (sent.turn_id === seedTurnId(campaignId))
       throw new Refusal("invalid_request", "turn_id: that one is the server's own. Choose another.");
+    sender.trace.turn_id = sent.turn_id;
+    await sender.requireRoom().catch(async (error) => {
+      // A turn that was taken before the campaign closed still gets its answer, however often it is sent.
+      const known = await findAttempt(this.services.db.queries, campaignId, sent.turn_id);
+      if (!known || judgeResend(known, sent).as === "new_attempt") throw error;
+    });
     const mayRoll =
       sent.delta === undefined
         ? !this.#seeded.has(campaignId) && (await this.#rulesByItself(campaignId))
@@ -120,7 +129,7 @@ export class Playing {
   ): Promise<Response | TurnResult> {
     const { campaignId, caller } = sender;
     if (outcome?.status === "COMMITTED") return { ...outcome, mutated: true, validation: "PASS" };
-    if (outcome) return problem(outcome.reason, isGm(caller));
+    if (outcome) return problem(outcome.reason, { forGm: isGm(caller) });
     const { queries } = this.services.db;
     // The turn is accepted whatever this finds, and one that has ended meanwhile is for the Location to tell of.
     const stands = await findAttempt(queries, campaignId, turnId)

@@ -10,13 +10,20 @@ export const json = (value: Writable, status = 200, headers?: Record<string, str
 
 export const accepted = (value: Writable, location: string): Response => json(value, 202, { location });
 
-export function problem(reason: Reason, forGm = false): Response {
+const codes = new WeakMap<Response, Reason["code"]>();
+
+/** Of a problem document, without reading its body. */
+export const codeOf = (response: Response): Reason["code"] | undefined => codes.get(response);
+
+export function problem(reason: Reason, { forGm = false, retryAfter = 1 } = {}): Response {
   const document = problemView(reason, forGm);
-  return json(document, document.status, {
+  const response = json(document, document.status, {
     "content-type": "application/problem+json",
     ...(document.status === 401 && { "www-authenticate": "Bearer" }),
-    ...((document.status === 429 || document.status === 503) && { "retry-after": "1" }),
+    ...((document.status === 429 || document.status === 503) && { "retry-after": `${retryAfter}` }),
   });
+  codes.set(response, reason.code);
+  return response;
 }
 
 /** As an attachment, so that a browser never shows somebody's file as a page of ours. */

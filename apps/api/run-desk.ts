@@ -102,14 +102,15 @@ export class RunDesk {
   }
 
   async control(sender: Sender, runId: string, asked: Control): Promise<Run | Response> {
-    const { db, teams, queues, announce } = this.services;
+    const { db, groupTeams, queues, announce } = this.services;
     const { campaignId } = sender;
     const deadline = sender.deadline();
     const run = await this.findDurable(campaignId, runId);
     // One that is being worked on needs no resuming, and has no reason to give up its lease.
     if (asked.action === "resume" && !isStopped(run))
       return this.settle(campaignId, runId, deadline, async () => void queues.enqueueRuns([runId]).catch(() => {}));
-    const outcome = await control(teams.catalog, await durableHost(this.services, deadline), runId, asked).finally(() =>
+    const { catalog } = await groupTeams.forCampaign(campaignId);
+    const outcome = await control(catalog, await durableHost(this.services, deadline), runId, asked).finally(() =>
       queues.enqueueRuns([runId]).catch(() => {}),
     );
     if (outcome) await endRun(db.queries, outcome);

@@ -7,7 +7,7 @@ import { parseDocket } from "../../lib/dm/docket.ts";
 import { placeOf } from "../../lib/store/aside.ts";
 import type { Queries } from "../../lib/store/database.ts";
 import { findAttempt } from "../../lib/store/inbox.ts";
-import { type Caller, isGm } from "./gate.ts";
+import { type Caller, isGm } from "./caller.ts";
 
 /** A refusal can quote the delta that it refuses, so only the turn's sender and the GM read its reason. */
 const WITHHELD: Reason = { code: "not_committed", detail: "This turn was not committed. The GM can see why." };

@@ -4,10 +4,9 @@ import { eventView } from "../../lib/client/views.ts";
 import { repeat } from "../../lib/flow/repeat.ts";
 import type { Notice } from "../../lib/queue/notices.ts";
 import type { Services } from "../../lib/server/services.ts";
-import { latestEvents } from "../../lib/store/campaigns.ts";
+import { standingsOf } from "../../lib/store/campaigns.ts";
 import { EVENT_PAGE, readEvents } from "../../lib/store/events.ts";
-import { liveTokens } from "../../lib/store/tokens.ts";
-import type { Caller } from "./gate.ts";
+import { type Caller, holdersOf, reaches } from "./caller.ts";
 import { type Watch, Watches } from "./watch.ts";
 
 const PATROL_MS = 400;
@@ -102,18 +101,20 @@ export class EventStreams {
     return this.#stopPatrol();
   }
 
-  /** Ends the streams of revoked tokens, and wakes those that missed a notice. */
+  /** Ends the streams of those who may no longer follow, and wakes those that missed a notice. */
   async #patrol(): Promise<void> {
     const followers = [...this.#followers];
     if (followers.length === 0) return;
     const { queries } = this.services.db;
-    const [tokens, latest] = await Promise.all([
-      liveTokens(queries, [...new Set(followers.map(({ caller }) => caller.tokenHash))]),
-      latestEvents(queries, [...new Set(followers.map(({ campaignId }) => campaignId))]),
+    const [holders, standings] = await Promise.all([
+      holdersOf(queries, [...new Set(followers.map(({ caller }) => caller.tokenHash))]),
+      standingsOf(queries, [...new Set(followers.map(({ campaignId }) => campaignId))]),
     ]);
     for (const { caller, campaignId, after, watch, stream } of followers) {
-      if (caller.reach !== "all" && !tokens.has(caller.tokenHash)) stream.abort();
-      else if ((latest.get(campaignId) ?? 0) > after) watch.hear(true);
+      const standing = standings.get(campaignId);
+      const isLive = caller.reach === "all" || holders.has(caller.tokenHash);
+      if (!standing || !isLive || !reaches(caller, standing)) stream.abort();
+      else if (standing.eventSeq > after) watch.hear(true);
     }
   }
 

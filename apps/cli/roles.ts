@@ -1,4 +1,5 @@
 import { isIPv6 } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { runningStores, startStores } from "../../infra/stores.ts";
 import { openTeams } from "../../lib/dm/teams.ts";
 import { narrowed } from "../../lib/evidence/register.ts";
@@ -15,6 +16,8 @@ import { OPEN_PACKS } from "./trial-inputs.ts";
 type Role = "api" | "worker";
 
 const DEFAULT_PORT = "8787";
+/** How long requests that are under way get before the worker is told to stop. */
+const ANSWERING_MS = 2000;
 
 /** Runs the server's roles until it is told to stop, then stops what it started, last first. */
 export async function runRoles(
@@ -24,13 +27,17 @@ export async function runRoles(
   const settings = readSettings(process.env);
   const { host = "127.0.0.1", port = DEFAULT_PORT } = options;
   if (!/^\d+$/.test(port) || Number(port) > 65535) throw new Error("--port must be a number from 0 to 65535.");
-  const teams = await openTeams(process.env, settings.teamsConfig, settings.durableRuns);
-  if (settings.evidence) teams.catalog = await narrowed(teams.catalog, settings.evidence, OPEN_PACKS);
+  const { evidence } = settings;
+  const teams = await openTeams(process.env, settings.teamsConfig, {
+    enableDurableRuns: settings.durableRuns,
+    narrow: async (catalog) => (evidence ? narrowed(catalog, evidence, OPEN_PACKS) : catalog),
+  });
   const folder = dataFolder(options.dataDir);
   // Heard from the start, and every time: npm passes on a Ctrl-C that the terminal has sent us already.
   const told = new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
   });
+  let graceMs = 0;
   const stops: (() => Promise<unknown>)[] = [];
   try {
     const stores = await findStores(roles, settings, folder);
@@ -39,12 +46,16 @@ export async function runRoles(
     const folderKey = settings.databaseUrl ? undefined : kept(folder, KEY_FILE, newSecret).secret;
     const services = await openServices(settings, teams, stores, folderKey);
     stops.push(services.close);
-    if (roles.includes("worker")) stops.push((await startWorker(services)).stop);
+    // The API's turn to stop comes after the worker's, so that whoever waits for a ruling is still told of it.
+    const afterWorker = stops.length;
+    const worker = roles.includes("worker") && (await startWorker(services));
+    if (worker) stops.push(() => worker.stop(graceMs));
     if (roles.includes("api")) {
       const token = settings.operatorToken ? undefined : kept(folder, TOKEN_FILE, newSecret);
       const operatorToken = settings.operatorToken ?? token?.secret ?? "";
       const api = await startApi(services, { host, port: Number(port), operatorToken });
-      stops.push(api.stop);
+      stops.splice(afterWorker, 0, api.stop);
+      stops.push(() => Promise.race([api.drain(), sleep(Math.min(graceMs, ANSWERING_MS))]));
       const url = `http://${reachable(host)}:${api.port}`;
       // A role run by itself with all its settings given, as in a container, needs no folder.
       if (token || roles.length > 1) leaveAddress(folder, url);
@@ -62,7 +73,9 @@ export async function runRoles(
       if (options.port) stops.push(await answerHealthChecks(services, { host, port: Number(port) }));
       console.log("Turnkeeper's worker is running");
     }
-    await told;
+    // Somebody at a terminal wants it to stop now, and nothing is lost by that.
+    if ((await told) === "SIGTERM") graceMs = settings.drainMs;
+    services.log.info({ grace_ms: graceMs }, "stopping");
   } finally {
     for (const stop of stops.reverse())
       await stop().catch((error) => console.error(`While stopping: ${error.message}`));

@@ -80,7 +80,8 @@ export class Adjudication {
 
   async #rule(hearing: Hearing, declared: Declared[], settings: Settings, docket: Docket): Promise<Settlement[]> {
     const { campaignId, table } = hearing;
-    const { db, teams } = this.services;
+    const { db, groupTeams } = this.services;
+    const teams = await groupTeams.forCampaign(campaignId);
     const drafting = docket.draft_wanted === true;
     const adjudicator = drafting ? "team" : adjudicatorOf(teams.catalog, settings);
     if (adjudicator === "gm") return this.#setAside(campaignId, declared, (one) => held(one));
@@ -98,7 +99,7 @@ export class Adjudication {
         );
       const fault = strategyFault(teams.catalog, settings.strategy);
       if (fault) throw new NoRuling(`The team cannot rule: ${fault}.`);
-      return await this.sittings.hold(hearing, declared, settings, !drafting, async (sitting) => {
+      return await this.sittings.hold({ ...hearing, teams }, declared, settings, !drafting, async (sitting) => {
         const drafts = await referee(sitting, !drafting);
         const told = await narrate(sitting, drafts);
         if (!drafting) return committed(declared, await tryOut(sitting, drafts, told));

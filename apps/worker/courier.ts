@@ -126,10 +126,11 @@ export class Courier {
   }
 
   async #visit(outlet: Outlet, signal: AbortSignal): Promise<Release> {
-    const { db, log } = this.services;
+    const { db, log, metrics } = this.services;
+    const { kind } = outlet;
     let { cursor, failures } = outlet;
     try {
-      const carrier = this.carriers[outlet.kind];
+      const carrier = this.carriers[kind];
       if (!carrier) throw new Undelivered("The server's workers have not been given the settings for this.");
       const visit = await carrier(outlet, signal);
       for (;;) {
@@ -138,6 +139,7 @@ export class Courier {
         for (const event of events) {
           signal.throwIfAborted();
           await visit.deliver(event);
+          metrics.deliveries.inc({ kind, result: "delivered" });
           [cursor, failures] = [event.seq, 0];
           if (!(await advanceOutlet(db.queries, this.#holder, outlet.id, cursor))) return "interrupted";
         }
@@ -148,6 +150,7 @@ export class Courier {
       if (!(error instanceof Undelivered)) log.error({ err: error, outlet: outlet.id }, "a delivery broke off");
       const { message, retryInMs } =
         error instanceof Undelivered ? error : new Undelivered("The server met a fault of its own.");
+      metrics.deliveries.inc({ kind, result: "failed" });
       const backoff = BACKOFF[failures];
       return {
         error: message,

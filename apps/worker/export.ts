@@ -22,7 +22,7 @@ import { blobNames, readBlob, writeBlob } from "../../lib/store/blobs.ts";
 import { listCheckpoints } from "../../lib/store/checkpoints.ts";
 import { inSnapshot, type Queries } from "../../lib/store/database.ts";
 import { fileDigests } from "../../lib/store/files.ts";
-import { ARTIFACT, finishJob, type Task } from "../../lib/store/jobs.ts";
+import { ARTIFACT, dropSurplusExports, finishJob, type Task } from "../../lib/store/jobs.ts";
 import { rowsOfKinds } from "../../lib/store/rows.ts";
 import { listSeats } from "../../lib/store/seats.ts";
 import { readAs } from "../../lib/store/seen.ts";
@@ -37,6 +37,7 @@ export async function runExport(db: Queries, jobId: string, task: Task & { kind:
     writePackage(tx, campaignId, audience, join(scratch, DATABASE), zipFile),
   );
   await finishJob(db, jobId, async (tx) => {
+    await dropSurplusExports(tx, task);
     await writeBlob(tx, jobId, ARTIFACT, createReadStream(zipFile));
     const result: Exported = {
       export_id: jobId,

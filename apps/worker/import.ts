@@ -43,6 +43,7 @@ export async function runImport(
       ...adopted,
       // The campaign takes the job's id, which is new, so an import can never land on another campaign.
       id: jobId,
+      groupId: task.groupId ?? null,
       key,
       title: task.title ?? opened.ours()?.title ?? metadata.campaign_id,
       settings: opened.ours()?.settings ?? DEFAULT_SETTINGS,

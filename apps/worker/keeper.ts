@@ -15,7 +15,7 @@ import { anyPaused, releaseDue } from "../../lib/store/aside.ts";
 import { getCampaign } from "../../lib/store/campaigns.ts";
 import { type Claim, claimCampaign } from "../../lib/store/claim.ts";
 import type { Chain, Committed, Settlement } from "../../lib/store/commit.ts";
-import { isOutage } from "../../lib/store/database.ts";
+import { idOfKey, isOutage } from "../../lib/store/database.ts";
 import { historyOf } from "../../lib/store/history.ts";
 import { type Line, parseTurn, type WaitingTurn } from "../../lib/store/inbox.ts";
 import { hasDigest } from "../../lib/store/story.ts";
@@ -200,7 +200,10 @@ export class Keeper {
     } catch (error) {
       if (error instanceof Refusal) return [{ seq, attempt, turnKey, status: "REJECTED", reason: reasonOf(error) }];
       if (error instanceof NotCommitted || error instanceof Interrupted || isOutage(error)) throw error;
-      shop.services.log.error({ err: error, campaign: campaignId, seq }, "could not decide a turn");
+      shop.services.log.error(
+        { err: error, campaign: campaignId, turn_id: idOfKey(turnKey) },
+        "could not decide a turn",
+      );
       return [{ seq, attempt, turnKey, status: "FAILED", reason: FAULT }];
     }
   }
@@ -215,7 +218,13 @@ export class Keeper {
         turn.status === "COMMITTED"
           ? committedOutcome(turn.decision.transaction)
           : { status: turn.status, reason: turn.reason };
-      this.shop.services.announce({ about: "turn", campaignId: this.campaignId, turnKey, attempt, outcome });
+      const { announce, metrics, log } = this.shop.services;
+      const { campaignId } = this;
+      announce({ about: "turn", campaignId, turnKey, attempt, outcome });
+      metrics.turns.inc({ status: turn.status });
+      const about = { campaign: campaignId, turn_id: idOfKey(turnKey), status: turn.status };
+      if (turn.status === "COMMITTED") log.debug(about, "turn");
+      else log.info({ ...about, code: turn.reason.code }, "turn");
     }
   }
 

@@ -3,7 +3,7 @@ import { repeat } from "../../lib/flow/repeat.ts";
 import { PACKAGE_QUEUE, type PackageJob } from "../../lib/queue/queues.ts";
 import { connectRedis } from "../../lib/queue/redis.ts";
 import type { Services } from "../../lib/server/services.ts";
-import { dropOldJobs, unfinishedJobs } from "../../lib/store/jobs.ts";
+import { unfinishedJobs } from "../../lib/store/jobs.ts";
 
 /**
  * Takes imports, exports and verifications. They run in child processes: SQLite blocks its thread, and this one must
@@ -26,14 +26,9 @@ export async function startPackageWorker({ db, databaseUrl, queues, announce, pl
 
   const sweep = async () => queues.enqueuePackageJobs(await unfinishedJobs(db.queries));
   const stopSweeping = repeat(2000, sweep, (error) => log.debug({ err: error }, "could not sweep jobs"));
-  const stopTidying = repeat(
-    3_600_000,
-    () => dropOldJobs(db.queries),
-    (error) => log.warn({ err: error }, "could not drop old jobs"),
-  );
 
   return async () => {
-    await Promise.all([stopSweeping(), stopTidying()]);
+    await stopSweeping();
     // A job that is cut off stores nothing, and the sweep starts it again.
     await worker.close(true);
     connection.disconnect();

@@ -15,13 +15,14 @@ import type { Runs } from "./runs.ts";
 
 /** Takes the runs that callers ask for. Gives a function that stops it. */
 export async function startRunWorker(services: Services, runs: Runs): Promise<() => Promise<void>> {
-  const { db, place, log, queues, teams } = services;
+  const { db, place, log, queues, groupTeams } = services;
 
   async function takeDurable(runId: string): Promise<void> {
     const run = await runById(db.queries, runId);
     if (!run?.state || run.endedAt) return;
     if (run.orphaned) {
-      const outcome = await control(teams.catalog, await durableHost(services), runId, {
+      const { catalog } = await groupTeams.forCampaign(run.campaignId);
+      const outcome = await control(catalog, await durableHost(services), runId, {
         action: "cancel",
         reason: "Its turn was withdrawn or paused, or went on without it.",
       });
@@ -35,6 +36,7 @@ export async function startRunWorker(services: Services, runs: Runs): Promise<()
     // The lease and the sweep answer for a durable run, so its job ends here, and its id is free for the next.
     if (!run)
       return void takeDurable(runId).catch((error) => log.warn({ err: error, run: runId }, "left a run to the sweep"));
+    const teams = await groupTeams.forCampaign(run.campaignId);
     try {
       const request = readRequest(teams.catalog, JSON.parse(run.request ?? "null"));
       if (planDigestOf(teams.catalog, request) !== run.planDigest)

@@ -61,9 +61,10 @@ export class Runs {
 
   /** Activates a durable run for as long as this worker can take it further. Undefined if it has not ended. */
   async advance(run: StoredRun, signal?: AbortSignal, onText?: RunOptions["onText"]): Promise<Ran | undefined> {
-    const { db, teams, announce } = this.services;
+    const { db, groupTeams, announce } = this.services;
     const outcome = outcomeOfRun(run);
     if (outcome) return { outcome, children: childrenOf(run) };
+    const teams = await groupTeams.forCampaign(run.campaignId);
     if (this.#live.has(run.id) || this.#stopped) return undefined;
     return this.#tend(RunId.parse(run.id), signal, childrenOf(run).map(cutOff), async (options, children) => {
       let reached: Awaited<ReturnType<typeof activate>> = "open";
@@ -119,11 +120,16 @@ export class Runs {
     return tended;
   }
 
+  /** Resolves once the runs that are under way now have ended. */
+  ended(): Promise<unknown> {
+    return Promise.all([...this.#live.values()].map(({ ended }) => ended));
+  }
+
   async stop(): Promise<void> {
     this.#stopped = true;
     await this.#stopPulse();
     for (const { stop } of this.#live.values()) stop.abort("The worker is shutting down.");
-    await Promise.all([...this.#live.values()].map(({ ended }) => ended));
+    await this.ended();
   }
 
   async #pulse(): Promise<void> {

@@ -8,6 +8,7 @@ import { latestTurns } from "../../lib/dm/context.ts";
 import { type Cast, NoRuling, type Sitting } from "../../lib/dm/sitting.ts";
 import { repeat } from "../../lib/flow/repeat.ts";
 import { beginDurableRun } from "../../lib/server/durable.ts";
+import type { CampaignTeams } from "../../lib/server/group-teams.ts";
 import type { Services } from "../../lib/server/services.ts";
 import { markStarted, stillWanted, type UnderWay } from "../../lib/store/aside.ts";
 import { type Claim, keepCasts } from "../../lib/store/claim.ts";
@@ -69,7 +70,7 @@ export class Sittings {
 
   /** With `live`, narration may stream to the table. */
   async hold<T>(
-    hearing: Hearing,
+    hearing: Hearing & { teams: CampaignTeams },
     declared: Declared[],
     settings: Settings,
     live: boolean,
@@ -124,15 +125,15 @@ export class Sittings {
   }
 
   #sitting(
-    { campaignId, claim, table }: Hearing,
+    { campaignId, claim, table, teams }: Hearing & { teams: CampaignTeams },
     declared: Declared[],
     settings: Settings,
     live: boolean,
     signal: AbortSignal,
   ): Sitting {
-    const { db, teams, limits, announce } = this.services;
+    const { db, limits, announce } = this.services;
     const { queries } = db;
-    const { catalog, host } = teams;
+    const { catalog, host, group } = teams;
     const turns = declared.map(({ turn }) => turn);
     // By what was said, so that sending a failed turn again does not roll it again.
     const subject = hashJson(turns.map(({ turn_id, declaration, seat }) => ({ turn_id, declaration, seat })));
@@ -155,7 +156,7 @@ export class Sittings {
         return { latest, ...(await recallFor(queries, campaignId, audience, turns)) };
       },
       run: async (strategy, { text, stableLength }, onText) => {
-        await checkTokenCap(queries, campaignId, settings.daily_token_cap);
+        await checkTokenCap(queries, campaignId, settings.daily_token_cap, group);
         signal.throwIfAborted();
         const plan = compilePlan(catalog, { strategy, objective: text });
         const run = { campaignId, name: strategy, planDigest: plan.planDigest };
@@ -165,7 +166,9 @@ export class Sittings {
           asked.push(plan.planDigest);
           // Whoever takes the turn over asks the same things in the same order, and so finds these runs.
           const id = runIdOf([campaignId, turnSeq, plan.planDigest, nth]);
-          await beginDurableRun(this.services, { ...run, id, turnId, turnSeq }, plan, { stableLength }).catch(explain);
+          await beginDurableRun(this.services, catalog, { ...run, id, turnId, turnSeq }, plan, { stableLength }).catch(
+            explain,
+          );
           return this.#seeThrough(id, signal, hear);
         }
         const id = newRunId();

@@ -24,8 +24,8 @@ export async function startTurnWorker(
   services: Services,
   runs: Runs,
   afterCommit: Workshop["afterCommit"],
-): Promise<() => Promise<void>> {
-  const { db, log, place } = services;
+): Promise<(grace: Promise<unknown>) => Promise<void>> {
+  const { db, log, place, metrics } = services;
   const locks = new Locks(services.redis, place.prefix);
   const knownPublic = new Set<string>();
   const sittings = new Sittings(services, runs);
@@ -40,7 +40,7 @@ export async function startTurnWorker(
     hasCompany: (campaignId) => Date.now() - (campaignId === rung.last ? rung.otherAt : rung.lastAt) < 1000,
     locks,
     readLine: batched((asks) => waitingTurns(db, asks)),
-    commit: batched((chains) => commitChains(db, chains)),
+    commit: batched((chains) => commitChains(db, chains).finally(metrics.commits.startTimer())),
     knownPublic: (campaignId) => ({
       has: (key) => knownPublic.has(campaignId + key),
       add(key) {
@@ -62,7 +62,8 @@ export async function startTurnWorker(
   }
 
   async function tendLocks(): Promise<void> {
-    const idleSince = Date.now() - WARM_MS;
+    // One that is stopping hands each campaign on as soon as it can, while a slow ruling holds up only its own.
+    const idleSince = stopping ? Infinity : Date.now() - WARM_MS;
     const idle = [...keepers.values()].filter((keeper) => !keeper.working && keeper.lastWorkedAt < idleSince);
     for (const { campaignId } of idle) keepers.delete(campaignId);
     await locks.release(idle.map(({ campaignId }) => campaignId));
@@ -102,15 +103,16 @@ export async function startTurnWorker(
     log.warn({ err: error }, "could not bring a Story So Far up to date"),
   );
 
-  return async () => {
+  return async (grace) => {
     stopping = true;
     stopHearing();
+    const finished = Promise.all([...keepers.values()].map((keeper) => keeper.stop()));
     await Promise.all([
       worker.close(true),
       stopSweeping(),
       stopRetelling(),
-      ...[...keepers.values()].map((keeper) => keeper.stop()),
-      sittings.close(),
+      finished,
+      Promise.race([finished, grace]).then(() => sittings.close()),
     ]);
     await stopTending();
     await locks.release([...keepers.keys()]).catch(() => {});

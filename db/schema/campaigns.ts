@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { boolean, index, integer, pgTable, primaryKey, text, unique, uuid } from "drizzle-orm/pg-core";
 import { bytes, campaignId, counter, freeText, jsonText, key, time } from "./columns.ts";
+import { group } from "./groups.ts";
 
 /** One row. */
 export const installation = pgTable("installation", {
@@ -10,29 +11,29 @@ export const installation = pgTable("installation", {
   key: text("key").notNull().default(sql`gen_random_uuid()::text || gen_random_uuid()::text`),
 });
 
-export const group = pgTable("group", {
-  id: uuid("id").primaryKey().defaultRandom(),
-  name: freeText("name").notNull(),
-});
-
-export const campaign = pgTable("campaign", {
-  id: uuid("id").primaryKey(),
-  groupId: uuid("group_id").references(() => group.id),
-  title: freeText("title").notNull(),
-  settings: jsonText("settings").notNull(),
-  settingsVersion: integer("settings_version").notNull().default(1),
-  paused: boolean("paused").notNull().default(false),
-  /** The package's `campaign_metadata` row. */
-  metadata: jsonText("metadata").notNull(),
-  /** Fields of an imported manifest that are not the contract's. */
-  manifestExtras: jsonText("manifest_extras").notNull(),
-  /** The random key behind salts and dice seeds. It never leaves the server. */
-  key: text("key").notNull(),
-  base: jsonText("base").notNull(),
-  /** What the first transaction after an import's snapshot commits to. */
-  snapshotSeal: jsonText("snapshot_seal"),
-  createdAt: time("created_at").notNull().defaultNow(),
-});
+export const campaign = pgTable(
+  "campaign",
+  {
+    id: uuid("id").primaryKey(),
+    groupId: uuid("group_id").references(() => group.id),
+    title: freeText("title").notNull(),
+    settings: jsonText("settings").notNull(),
+    settingsVersion: integer("settings_version").notNull().default(1),
+    paused: boolean("paused").notNull().default(false),
+    /** The package's `campaign_metadata` row. */
+    metadata: jsonText("metadata").notNull(),
+    /** Fields of an imported manifest that are not the contract's. */
+    manifestExtras: jsonText("manifest_extras").notNull(),
+    /** The random key behind salts and dice seeds. It never leaves the server. */
+    key: text("key").notNull(),
+    base: jsonText("base").notNull(),
+    /** What the first transaction after an import's snapshot commits to. */
+    snapshotSeal: jsonText("snapshot_seal"),
+    archivedAt: time("archived_at"),
+    createdAt: time("created_at").notNull().defaultNow(),
+  },
+  (t) => [index("campaign_group").on(t.groupId, t.id)],
+);
 
 /** The one place that says where a campaign stands. The manifest and every projection take their head from it. */
 export const campaignHead = pgTable("campaign_head", {
@@ -66,6 +67,13 @@ export const transactionLog = pgTable(
   },
   (t) => [primaryKey({ columns: [t.campaignId, t.seq] }), unique().on(t.campaignId, t.turnKey)],
 );
+
+/** The size of a log as far as `seq`. It is brought up to date when a quota asks, so a commit writes nothing for it. */
+export const logSize = pgTable("log_size", {
+  campaignId: campaignId().primaryKey(),
+  seq: counter("seq"),
+  bytes: counter("bytes"),
+});
 
 const rowColumns = () => ({
   campaignId: campaignId(),

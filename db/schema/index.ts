@@ -1,6 +1,7 @@
 export * from "./access.ts";
 export * from "./campaigns.ts";
 export * from "./discord.ts";
+export * from "./groups.ts";
 export * from "./journals.ts";
 export * from "./memory.ts";
 export * from "./outlets.ts";

@@ -36,6 +36,7 @@ export const inbox = pgTable(
     primaryKey({ columns: [t.campaignId, t.turnKey] }),
     index("inbox_waiting").on(t.campaignId, t.seq).where(sql`${t.status} = 'QUEUED'`),
     index("inbox_failed").on(t.acceptedAt).where(sql`${t.status} = 'FAILED'`),
+    index("inbox_ended").on(t.campaignId).where(sql`${t.status} IN ('REJECTED', 'FAILED', 'CANCELLED')`),
     index("inbox_aside").on(t.campaignId, t.attempt).where(sql`${t.status} IN ('GATHERED', 'PAUSED', 'HELD')`),
   ],
 );
@@ -47,6 +48,8 @@ export const job = pgTable(
     id: uuid("id").primaryKey(),
     /** Null for an import. */
     campaignId: uuid("campaign_id").references(() => campaign.id),
+    /** The group that an import is for. */
+    groupId: uuid("group_id"),
     task: jsonText("task").notNull(),
     starts: integer("starts").notNull().default(0),
     result: jsonText("result"),
@@ -54,7 +57,7 @@ export const job = pgTable(
     createdAt: time("created_at").notNull().defaultNow(),
     finishedAt: time("finished_at"),
   },
-  (t) => [index("job_finished").on(t.finishedAt)],
+  (t) => [index("job_finished").on(t.finishedAt), index("job_campaign").on(t.campaignId)],
 );
 
 /** A Team Run, with all that its children were sent. It can hold secrets, so it is its campaign's GM's. */
@@ -93,6 +96,7 @@ export const teamRun = pgTable(
   },
   (t) => [
     index("team_run_campaign").on(t.campaignId, t.createdAt),
+    index("team_run_ended").on(t.endedAt),
     index("team_run_open").on(t.id).where(sql`${t.endedAt} IS NULL`),
   ],
 );

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Endpoint } from "./endpoints.ts";
+import { OPERATOR } from "./scope.ts";
 
 export const Finding = z.object({ code: z.string(), detail: z.string(), mend: z.string() });
 export type Finding = z.infer<typeof Finding>;
@@ -26,14 +27,14 @@ export const doctorEndpoints = {
     method: "GET",
     path: "/v1/diagnosis",
     summary: "Check the stores, the rules and the workers, writing nothing",
-    access: ["operator"],
+    access: OPERATOR,
     answer: Diagnosis,
   },
   diagnoseProvider: {
     method: "POST",
     path: "/v1/diagnosis/provider",
     summary: "Make one tiny call to the default model, if there is one",
-    access: ["operator"],
+    access: OPERATOR,
     answer: ProviderDiagnosis,
   },
 } as const satisfies Record<string, Endpoint>;

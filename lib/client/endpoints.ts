@@ -3,13 +3,16 @@ import { OpeningShape } from "../campaign/receipt.ts";
 import { SeatShape } from "../campaign/record.ts";
 import { AnyJson } from "../campaign/shapes.ts";
 import { TurnRequest } from "../campaign/turn.ts";
+import { auditEndpoints } from "./audit-endpoints.ts";
 import { docsEndpoints } from "./docs-endpoints.ts";
 import { doctorEndpoints } from "./doctor-endpoints.ts";
+import { groupEndpoints } from "./group-endpoints.ts";
 import { guestEndpoints } from "./guest-endpoints.ts";
 import { mcpEndpoints } from "./mcp-endpoints.ts";
 import { memoryEndpoints } from "./memory-endpoints.ts";
+import { operatorEndpoints } from "./operator-endpoints.ts";
 import { runEndpoints } from "./run-endpoints.ts";
-import { CAMPAIGN, GM } from "./scope.ts";
+import { CAMPAIGN, GM, OWNER, PLAYERS, ROLES } from "./scope.ts";
 import * as shapes from "./shapes.ts";
 import { tableEndpoints } from "./table-endpoints.ts";
 import { webEndpoints } from "./web-endpoints.ts";
@@ -17,7 +20,7 @@ import { webhookEndpoints } from "./webhook-endpoints.ts";
 
 export interface Endpoint {
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
-  /** `{id}` is always the campaign, and a token for another campaign gets a 404. */
+  /** `{id}` is always the campaign and `{group_id}` the group, and a token for another gets a 404. */
   path: string;
   summary: string;
   /** There is no default, so no route is open by accident. */
@@ -29,11 +32,12 @@ export interface Endpoint {
   status?: 201 | 405;
   /** Waits up to `Prefer: wait=N` seconds, then answers 202 with a Location to poll. */
   job?: true;
+  /** It can show a GM what is sealed, so the audit log notes who called it. */
+  secrets?: true;
+  /** It changes the game, so an archived campaign refuses it. A turn is refused later, once it is known to be no resend. */
+  plays?: true;
 }
 
-const OPERATOR = ["operator"] as const;
-const PLAYERS = ["operator", "gm", "player"] as const;
-const TABLE = shapes.ROLES;
 const BYTES = "application/octet-stream";
 const ZIP = "application/zip";
 
@@ -44,12 +48,12 @@ export const endpoints = {
   openapi: { method: "GET", path: "/openapi.json", summary: "This description", access: "anyone", answer: AnyJson },
   ...docsEndpoints,
   ...mcpEndpoints,
-  me: { method: "GET", path: "/v1/me", summary: "Say who this token is", access: TABLE, answer: shapes.Me },
+  me: { method: "GET", path: "/v1/me", summary: "Say who this token is", access: ROLES, answer: shapes.Me },
   createCampaign: {
     method: "POST",
     path: "/v1/campaigns",
     summary: "Start a campaign",
-    access: OPERATOR,
+    access: OWNER,
     body: shapes.NewCampaign,
     answer: shapes.Campaign,
     status: 201,
@@ -58,7 +62,7 @@ export const endpoints = {
     method: "GET",
     path: "/v1/campaigns",
     summary: "List the campaigns that this token can reach",
-    access: TABLE,
+    access: ROLES,
     query: shapes.CampaignsQuery,
     answer: shapes.Campaigns,
   },
@@ -66,26 +70,27 @@ export const endpoints = {
     method: "POST",
     path: "/v1/campaigns/import",
     summary: "Import a package as a new campaign",
-    access: OPERATOR,
+    access: OWNER,
     query: shapes.ImportQuery,
     body: ZIP,
     answer: shapes.Imported,
     status: 201,
     job: true,
   },
-  getCampaign: { method: "GET", path: CAMPAIGN, summary: "Read a campaign", access: TABLE, answer: shapes.Campaign },
+  getCampaign: { method: "GET", path: CAMPAIGN, summary: "Read a campaign", access: ROLES, answer: shapes.Campaign },
   deleteCampaign: {
     method: "DELETE",
     path: CAMPAIGN,
     summary: "Delete a campaign for good, with its log, tokens, files and exports",
-    access: OPERATOR,
+    access: OWNER,
     answer: z.object({ id: z.string(), deleted: z.literal(true) }),
   },
   getManifest: {
     method: "GET",
     path: `${CAMPAIGN}/manifest`,
     summary: "Read the current CAMPAIGN_MANIFEST.json",
-    access: TABLE,
+    access: ROLES,
+    secrets: true,
     answer: AnyJson,
   },
   createToken: {
@@ -118,7 +123,8 @@ export const endpoints = {
     method: "GET",
     path: `${CAMPAIGN}/turns/{turn_id}`,
     summary: "See how a turn stands",
-    access: TABLE,
+    access: ROLES,
+    secrets: true,
     answer: shapes.TurnState,
   },
   withdrawTurn: {
@@ -132,7 +138,7 @@ export const endpoints = {
     method: "GET",
     path: `${CAMPAIGN}/commands/{name}`,
     summary: "Read status, ledger, projects, timeline, recap, sheet or inventory, as the table sees it",
-    access: TABLE,
+    access: ROLES,
     query: shapes.CommandQuery,
     answer: shapes.CommandResult,
   },
@@ -140,7 +146,8 @@ export const endpoints = {
     method: "GET",
     path: `${CAMPAIGN}/transactions`,
     summary: "Read the log, oldest first",
-    access: TABLE,
+    access: ROLES,
+    secrets: true,
     query: shapes.TransactionsQuery,
     answer: shapes.Transactions,
   },
@@ -148,7 +155,7 @@ export const endpoints = {
     method: "GET",
     path: `${CAMPAIGN}/events`,
     summary: "Follow the campaign live",
-    access: TABLE,
+    access: ROLES,
     query: shapes.EventsQuery,
     answer: "text/event-stream",
   },
@@ -157,6 +164,7 @@ export const endpoints = {
     path: `${CAMPAIGN}/checkpoints`,
     summary: "Mark the head as a checkpoint",
     access: PLAYERS,
+    plays: true,
     answer: shapes.SavedCheckpoint,
     status: 201,
   },
@@ -164,14 +172,14 @@ export const endpoints = {
     method: "GET",
     path: `${CAMPAIGN}/checkpoints`,
     summary: "List checkpoints, oldest first",
-    access: TABLE,
+    access: ROLES,
     answer: shapes.Checkpoints,
   },
   exportCampaign: {
     method: "POST",
     path: `${CAMPAIGN}/exports`,
     summary: "Export a package, for the GM or for players",
-    access: TABLE,
+    access: ROLES,
     body: shapes.NewExport,
     answer: shapes.Exported,
     job: true,
@@ -180,14 +188,14 @@ export const endpoints = {
     method: "GET",
     path: `${CAMPAIGN}/exports/{export_id}`,
     summary: "Download a finished export",
-    access: TABLE,
+    access: ROLES,
     answer: ZIP,
   },
   verifyCampaign: {
     method: "POST",
     path: `${CAMPAIGN}/verify`,
     summary: "Check the chain, and replay the log against the rows",
-    access: TABLE,
+    access: ROLES,
     body: shapes.NewVerification,
     answer: shapes.Verdict,
     job: true,
@@ -206,7 +214,7 @@ export const endpoints = {
     method: "GET",
     path: `${CAMPAIGN}/seats`,
     summary: "List the seats and their characters",
-    access: TABLE,
+    access: ROLES,
     answer: shapes.Seats,
   },
   bindSeat: {
@@ -214,6 +222,7 @@ export const endpoints = {
     path: `${CAMPAIGN}/seats/{seat}`,
     summary: "Bind a seat to a character, or free it",
     access: GM,
+    plays: true,
     body: shapes.SeatBinding,
     answer: SeatShape,
   },
@@ -239,14 +248,15 @@ export const endpoints = {
     method: "GET",
     path: `${CAMPAIGN}/world`,
     summary: "List the records and facts that the table knows",
-    access: TABLE,
+    access: ROLES,
     answer: shapes.World,
   },
   why: {
     method: "GET",
     path: `${CAMPAIGN}/why/{row_id}`,
     summary: "Find the turn that set a value, or any other row",
-    access: TABLE,
+    access: ROLES,
+    secrets: true,
     query: shapes.WhyQuery,
     answer: shapes.Why,
   },
@@ -254,7 +264,8 @@ export const endpoints = {
     method: "GET",
     path: `${CAMPAIGN}/secrets`,
     summary: "List the secrets that the caller may know",
-    access: TABLE,
+    access: ROLES,
+    secrets: true,
     answer: shapes.Secrets,
   },
   getOpening: {
@@ -262,20 +273,23 @@ export const endpoints = {
     path: `${CAMPAIGN}/turns/{turn_id}/opening`,
     summary: "Read a turn's sealed part",
     access: GM,
+    secrets: true,
     answer: OpeningShape,
   },
   listBooks: {
     method: "GET",
     path: `${CAMPAIGN}/books`,
     summary: "List the books that the caller may read",
-    access: TABLE,
+    access: ROLES,
+    secrets: true,
     answer: shapes.Books,
   },
   getBook: {
     method: "GET",
     path: `${CAMPAIGN}/books/{book}`,
     summary: "Download a book",
-    access: TABLE,
+    access: ROLES,
+    secrets: true,
     answer: BYTES,
   },
   putBook: {
@@ -283,6 +297,7 @@ export const endpoints = {
     path: `${CAMPAIGN}/books/{book}`,
     summary: "Add or replace a book. A new one is the GM's until it is revealed",
     access: GM,
+    plays: true,
     query: shapes.FileQuery,
     body: BYTES,
     answer: shapes.TurnResult,
@@ -302,6 +317,7 @@ export const endpoints = {
     path: `${CAMPAIGN}/primer`,
     summary: "Download the runtime primer",
     access: GM,
+    secrets: true,
     answer: BYTES,
   },
   putPrimer: {
@@ -309,11 +325,15 @@ export const endpoints = {
     path: `${CAMPAIGN}/primer`,
     summary: "Replace the runtime primer",
     access: GM,
+    plays: true,
     query: shapes.FileQuery,
     body: BYTES,
     answer: shapes.TurnResult,
     job: true,
   },
+  ...groupEndpoints,
+  ...auditEndpoints,
+  ...operatorEndpoints,
   ...doctorEndpoints,
   ...memoryEndpoints,
   ...runEndpoints,
@@ -325,7 +345,7 @@ export const endpoints = {
     method: "GET",
     path: "/v1/jobs/{job_id}",
     summary: "Poll an import, export, fork or verification: 202 until it ends, then its result or its problem",
-    access: TABLE,
+    access: ROLES,
     answer: z.union([shapes.Imported, shapes.Exported, shapes.Verdict, shapes.Forked]),
     job: true,
   },

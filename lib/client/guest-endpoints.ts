@@ -5,8 +5,8 @@ import { SeatShape } from "../campaign/record.ts";
 import { AnyJson, Name } from "../campaign/shapes.ts";
 import { TurnId, TurnRequest } from "../campaign/turn.ts";
 import type { Endpoint } from "./endpoints.ts";
-import { CAMPAIGN, GM } from "./scope.ts";
-import { IssuedToken, ROLES } from "./shapes.ts";
+import { CAMPAIGN, GM, OPERATOR, ROLES } from "./scope.ts";
+import { IssuedToken } from "./shapes.ts";
 
 const Label = z.string().trim().min(1, "must not be empty").max(200);
 const DAY = 86_400;
@@ -94,6 +94,7 @@ export const guestEndpoints = {
     path: `${CAMPAIGN}/join`,
     summary: "Pick or make a character for one's own seat. An integration's user is given a seat first",
     access: ["player", "spectator"],
+    plays: true,
     body: Joining,
     answer: SeatShape,
   },
@@ -145,14 +146,14 @@ export const guestEndpoints = {
     method: "GET",
     path: "/v1/integrations",
     summary: "List integrations",
-    access: ["operator"],
+    access: OPERATOR,
     answer: z.object({ integrations: z.array(Integration) }),
   },
   revokeIntegration: {
     method: "DELETE",
     path: "/v1/integrations/{integration_id}",
     summary: "Revoke an integration in every campaign. A GM revokes its token in one",
-    access: ["operator"],
+    access: OPERATOR,
     answer: Integration,
   },
   incomingWebhook: {

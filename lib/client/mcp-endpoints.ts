@@ -1,6 +1,7 @@
 import { AnyJson } from "../campaign/shapes.ts";
 import type { Endpoint } from "./endpoints.ts";
-import { Problem, ROLES } from "./shapes.ts";
+import { ROLES } from "./scope.ts";
+import { Problem } from "./shapes.ts";
 
 const MCP = { path: "/mcp", access: ROLES } as const;
 

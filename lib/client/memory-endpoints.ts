@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Endpoint } from "./endpoints.ts";
-import { ROLES } from "./shapes.ts";
+import { ROLES } from "./scope.ts";
 
 const Words = z
   .string()
@@ -16,6 +16,7 @@ export const memoryEndpoints = {
     path: "/v1/campaigns/{id}/search",
     summary: "Find passages in the books and the history, best first",
     access: ROLES,
+    secrets: true,
     query: z.object({ q: Words, limit: z.coerce.number().int().min(1).max(50).default(10) }),
     answer: z.object({ passages: Passages }),
   },
@@ -24,6 +25,7 @@ export const memoryEndpoints = {
     path: "/v1/campaigns/{id}/ask",
     summary: "Answer an out-of-character question from the record, with sources",
     access: ROLES,
+    secrets: true,
     body: z.strictObject({ question: Words }),
     answer: z.object({ answer: z.string(), sources: Passages, state_head: z.string() }),
   },
@@ -32,6 +34,7 @@ export const memoryEndpoints = {
     path: "/v1/campaigns/{id}/story",
     summary: "Read the Story So Far",
     access: ROLES,
+    secrets: true,
     answer: z.object({ text: z.string() }),
   },
 } as const satisfies Record<string, Endpoint>;

@@ -11,11 +11,11 @@ import { AnyJson, Code, GivenDelta, Name } from "../campaign/shapes.ts";
 import { EntryShape } from "../campaign/transaction.ts";
 import { TURN_STATUSES, TurnId } from "../campaign/turn.ts";
 import { AUDIENCES } from "../campaign/view.ts";
+import { ROLES } from "./scope.ts";
 
-export const ROLES = ["operator", "gm", "player", "spectator"] as const;
 export type Role = (typeof ROLES)[number];
 
-const Label = Name.max(200);
+export const Label = Name.max(200);
 const stamp = { state_head: z.string(), transaction_hash: z.string() };
 export const Limit = z.coerce.number().int().min(1).max(1000).default(100);
 const Hash = z.string().regex(/^[0-9a-f]{64}$/, "must be 64 lowercase hex digits");
@@ -32,12 +32,15 @@ export const Problem = z.object({
 });
 export type Problem = z.infer<typeof Problem>;
 
+const InGroup = z.uuid().optional().describe("The group that it belongs to. An owner's is their own.");
+
 export const NewCampaign = z
   .strictObject({
     title: Label.optional().describe("Required, but for the starter adventure."),
     genesis: GivenDelta.optional().describe("A delta, applied to an empty campaign."),
     adjudicator: z.enum(ADJUDICATORS).nullish(),
     starter: z.boolean().optional().describe("Begin with the starter adventure, in place of a genesis."),
+    group: InGroup,
   })
   .refine(({ title, starter }) => title ?? starter, { path: ["title"], error: "is required" })
   .refine(({ genesis, starter }) => !(genesis && starter), "give genesis or starter, not both");
@@ -49,6 +52,7 @@ export const Campaign = z.object({
   adjudicator: z.string().nullable(),
   group: z.string().nullable(),
   turns: z.number(),
+  archived_at: z.string().nullable(),
   created_at: z.string(),
   updated_at: z.string(),
   ...stamp,
@@ -58,7 +62,7 @@ export type Campaign = z.infer<typeof Campaign>;
 export const CampaignsQuery = z.object({ limit: Limit, after: z.uuid().optional(), group: z.uuid().optional() });
 export const Campaigns = z.object({ campaigns: z.array(Campaign), next: z.string().nullable() });
 
-export const ImportQuery = z.object({ title: Label.optional() });
+export const ImportQuery = z.object({ title: Label.optional(), group: InGroup });
 export const Imported = Campaign.extend({ warnings: z.array(z.string()) });
 
 export const NewToken = z.strictObject({
@@ -248,7 +252,8 @@ export const Books = z.object({
 
 export const Me = z.object({
   role: z.enum(ROLES),
-  campaign: z.string().nullable().describe("Null for the operator, who reaches them all."),
+  campaign: z.string().nullable().describe("Null for the operator and for an owner, who reach many."),
+  group: z.string().nullable().describe("An owner's."),
   seat: z.string().nullable(),
   character: z.string().nullable(),
 });

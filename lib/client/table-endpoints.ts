@@ -4,10 +4,9 @@ import { RollShape } from "../campaign/receipt.ts";
 import { ADJUDICATORS, SettingsChange, SettingsShape } from "../campaign/settings.ts";
 import { AnyJson, GivenDelta } from "../campaign/shapes.ts";
 import { TurnRequest } from "../campaign/turn.ts";
-import { CAMPAIGN, GM } from "./scope.ts";
-import { ROLES, ShownRow, TurnResult, TurnState } from "./shapes.ts";
+import { CAMPAIGN, GM, PLAYERS, ROLES } from "./scope.ts";
+import { ShownRow, TurnResult, TurnState } from "./shapes.ts";
 
-const PLAYERS = ["operator", "gm", "player"] as const;
 const TURN = `${CAMPAIGN}/turns/{turn_id}` as const;
 
 export const TableSettings = SettingsShape.extend({
@@ -80,6 +79,7 @@ export const tableEndpoints = {
     path: `${CAMPAIGN}/settings`,
     summary: "Change the adjudicator, the token cap, lines and veils, or rounds",
     access: GM,
+    plays: true,
     body: NewSettings,
     answer: TableSettings,
   },
@@ -88,6 +88,7 @@ export const tableEndpoints = {
     path: `${CAMPAIGN}/queue`,
     summary: "See the turns that wait or are held, and open roll requests",
     access: ROLES,
+    secrets: true,
     answer: Queue,
   },
   pause: {
@@ -95,14 +96,23 @@ export const tableEndpoints = {
     path: `${CAMPAIGN}/pause`,
     summary: "Pause the scene, anonymously",
     access: PLAYERS,
+    plays: true,
     answer: Pause,
   },
-  resume: { method: "POST", path: `${CAMPAIGN}/resume`, summary: "Resume the scene", access: PLAYERS, answer: Pause },
+  resume: {
+    method: "POST",
+    path: `${CAMPAIGN}/resume`,
+    summary: "Resume the scene",
+    access: PLAYERS,
+    plays: true,
+    answer: Pause,
+  },
   playRound: {
     method: "POST",
     path: `${CAMPAIGN}/round`,
     summary: "Play the round with the declarations that have gathered",
     access: GM,
+    plays: true,
     answer: z.object({ turn_ids: z.array(z.string()) }),
   },
   getContext: {
@@ -110,6 +120,7 @@ export const tableEndpoints = {
     path: `${CAMPAIGN}/context`,
     summary: "Read what the referee would be told about a held turn or a declaration",
     access: GM,
+    secrets: true,
     body: ContextRequest,
     answer: Context,
   },
@@ -118,6 +129,7 @@ export const tableEndpoints = {
     path: `${TURN}/preview`,
     summary: "See what a held turn's draft, or an outcome of your own, would change",
     access: GM,
+    secrets: true,
     body: Resolution,
     answer: Preview,
   },
@@ -126,6 +138,7 @@ export const tableEndpoints = {
     path: `${TURN}/resolve`,
     summary: "Write a held turn's outcome, or approve or edit its draft",
     access: GM,
+    plays: true,
     body: Resolution,
     answer: TurnResult,
     job: true,
@@ -135,7 +148,19 @@ export const tableEndpoints = {
     path: `${TURN}/draft`,
     summary: "Have the team draft a held turn, which is then held again",
     access: GM,
+    plays: true,
+    secrets: true,
     answer: TurnState,
+  },
+  retryTurn: {
+    method: "POST",
+    path: `${TURN}/retry`,
+    summary: "Have a turn ruled on afresh: one that failed, is held, or is stuck in line",
+    access: GM,
+    plays: true,
+    secrets: true,
+    answer: TurnResult,
+    job: true,
   },
   rejectTurn: {
     method: "POST",

@@ -17,6 +17,7 @@ export const campaignView = (campaign: {
   settings: Settings;
   metadata: Metadata;
   tip: Tip;
+  archivedAt: string | null;
   createdAt: string;
   updatedAt: string;
 }): Campaign => ({
@@ -26,6 +27,7 @@ export const campaignView = (campaign: {
   adjudicator: campaign.settings.adjudicator,
   group: campaign.groupId,
   turns: campaign.tip.seq,
+  archived_at: campaign.archivedAt,
   created_at: campaign.createdAt,
   updated_at: campaign.updatedAt,
   ...stampOf(campaign.tip),

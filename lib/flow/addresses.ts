@@ -47,3 +47,11 @@ export function objectionTo(url: URL, allowed: readonly AllowedHost[]): string |
   const host = hostOf(url);
   return (isIP(host) ? !isPublicAddress(host) : /(^|\.)localhost$/.test(host)) ? notPublic(url.hostname) : undefined;
 }
+
+/** What counts as one client. Whoever has one IPv6 address has its whole /64. Some proxies add a port. */
+export function networkOf(client: string): string {
+  const text = client.replace(/^\[(.*)\](:\d+)?$|^([\d.]+):\d+$/, "$1$3");
+  if (!isIP(text) || !ipaddr.isValid(text)) return "unknown";
+  const address = ipaddr.process(text);
+  return address instanceof ipaddr.IPv4 ? address.toString() : address.parts.slice(0, 4).join(":");
+}

@@ -18,4 +18,8 @@ function describe(error: unknown) {
   };
 }
 
-export const makeLog = (level: string): Log => pino({ level, serializers: { err: describe } }, pino.destination(2));
+/** Lines gather for a moment and are written off this thread. If nobody reads them they are dropped, and play goes on. */
+const STDERR = { dest: 2, sync: false, minLength: 4096, periodicFlush: 250, maxLength: 16 * 1024 * 1024 };
+
+export const makeLog = (level: string): Log =>
+  pino({ level, serializers: { err: describe } }, pino.destination(STDERR));

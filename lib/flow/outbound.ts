@@ -43,21 +43,29 @@ export function checkedLookup(resolve: Resolve, exempt: boolean): LookupFunction
     );
 }
 
+const inDns = resolveWith(new Resolver({ timeout: 2000, tries: 2 }));
+
+/** Throws if the URL is refused as it stands. An IP literal is never looked up, so this is its only check. */
+function isExempt(url: URL, allowed: readonly AllowedHost[]): boolean {
+  const objection = objectionTo(url, allowed);
+  if (objection) throw new Forbidden(objection);
+  return isAllowed(url, allowed);
+}
+
+/** The guard for one who makes their own socket. */
+export const guardedLookup = (url: URL, allowed: readonly AllowedHost[], resolve = inDns): LookupFunction =>
+  checkedLookup(resolve, isExempt(url, allowed));
+
 /** A fetch that reaches only public addresses and the `allowed` hosts. A redirect is handed back, never followed. */
-export function guardedFetch(
-  allowed: readonly AllowedHost[],
-  resolve = resolveWith(new Resolver({ timeout: 2000, tries: 2 })),
-): GuardedFetch {
+export function guardedFetch(allowed: readonly AllowedHost[], resolve = inDns): GuardedFetch {
   // A lookup is not told the port, so the exemption is settled first, by the choice of agent.
   const agent = (exempt: boolean) => new Agent({ connect: { lookup: checkedLookup(resolve, exempt) } });
   const [open, guarded] = [agent(true), agent(false)];
   return async (target, init) => {
     const url = new URL(target);
-    // An IP literal is never looked up, so this is its only check.
-    const objection = objectionTo(url, allowed);
-    if (objection) throw new Forbidden(objection);
+    const dispatcher = isExempt(url, allowed) ? open : guarded;
     try {
-      return await fetch(url, { ...init, redirect: "manual", dispatcher: isAllowed(url, allowed) ? open : guarded });
+      return await fetch(url, { ...init, redirect: "manual", dispatcher });
     } catch (error) {
       throw error instanceof Error && error.cause instanceof Forbidden ? error.cause : error;
     }

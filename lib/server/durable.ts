@@ -15,6 +15,7 @@ import {
   wantLease,
 } from "../store/journals.ts";
 import { type NewRun, openDurableRun } from "../store/runs.ts";
+import type { Catalog } from "../teams/catalog/compiled.ts";
 import { createRun } from "../teams/durable/control.ts";
 import type { Pace } from "../teams/durable/milestones.ts";
 import { type DurableHost, type LeaseStore, requireCapabilities } from "../teams/durable/ports.ts";
@@ -78,12 +79,13 @@ export async function durableHost(
 /** The run's row and its first events go in together, or neither does. A run that is there already is left as it is. */
 export function beginDurableRun(
   services: Services,
+  catalog: Catalog,
   run: NewRun & { turnId?: string; turnSeq?: number },
   plan: Plan,
   asked: { pace?: Pace; stableLength?: number },
 ): Promise<void> {
   return services.db.queries.transaction(async (tx) => {
     const host = requireCapabilities(await durableHost(services, 0, tx));
-    if (await openDurableRun(tx, run)) await createRun(services.teams.catalog, plan, host, { runId: run.id, ...asked });
+    if (await openDurableRun(tx, run)) await createRun(catalog, plan, host, { runId: run.id, ...asked });
   });
 }

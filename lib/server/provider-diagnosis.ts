@@ -5,17 +5,17 @@ import { ChildError, type ChildFault, type Host } from "../teams/ports.ts";
 const ANSWER_MS = 8000;
 
 const MENDS: Partial<Record<ChildFault, string>> = {
-  credential: "Correct the provider's key, and restart the server.",
+  credential: "Correct the provider's key. The server's own is read at start, and a group's when it is set.",
   quota: "Add credit with the provider, or raise the key's limit.",
   rate_limit: "Wait, or raise the key's rate limit.",
-  bad_request: "Check the model's name in TURNKEEPER_MODEL.",
+  bad_request: "Check the model's name. The server's own is in TURNKEEPER_MODEL.",
 };
 const OTHERWISE = "Check the provider's URL, and that it is running. A local model may still be loading: try again.";
 
 /** One call of a few tokens to the default model. */
-export async function diagnoseProvider(host: Host): Promise<ProviderDiagnosis> {
-  const route = host.defaultRoute;
-  if (!route) return { status: "NOT_SET_UP", model: null, findings: [] };
+export async function diagnoseProvider(host: Host | undefined): Promise<ProviderDiagnosis> {
+  const route = host?.defaultRoute;
+  if (!host || !route) return { status: "NOT_SET_UP", model: null, findings: [] };
   const model = `${route.provider}/${route.model}`;
   const prompt = { stable: "Say OK.", rest: "" };
   const child = await host.start({ ...route, maxTokens: 16, system: "Answer in one word.", prompt });

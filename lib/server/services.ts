@@ -1,11 +1,13 @@
 import type { Redis } from "ioredis";
-import type { Teams } from "../dm/teams.ts";
+import type { ServerTeams } from "../dm/teams.ts";
 import { type Log, makeLog } from "../flow/log.ts";
 import { type Notices, openNotices } from "../queue/notices.ts";
 import { openQueues, type Queues } from "../queue/queues.ts";
 import { connectRedis, type RedisPlace } from "../queue/redis.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { prepareDatabase } from "../store/migrate.ts";
+import { GroupTeams } from "./group-teams.ts";
+import { type Metrics, openMetrics } from "./metrics.ts";
 import type { Limits, Settings } from "./settings.ts";
 import { Vault } from "./vault.ts";
 
@@ -16,7 +18,10 @@ export interface Services extends Notices {
   redis: Redis;
   place: RedisPlace;
   queues: Queues;
-  teams: Teams;
+  /** The server's own. A campaign's come from `groupTeams`. */
+  teams: ServerTeams;
+  groupTeams: GroupTeams;
+  metrics: Metrics;
   limits: Limits;
   settings: Settings;
   vault: Vault;
@@ -26,7 +31,7 @@ export interface Services extends Notices {
 
 export async function openServices(
   settings: Settings,
-  teams: Teams,
+  teams: ServerTeams,
   { databaseUrl, redisUrl }: { databaseUrl: string; redisUrl: string },
   folderKey: string | undefined,
 ): Promise<Services> {
@@ -39,6 +44,8 @@ export async function openServices(
   const redis = await connectRedis(place, log);
   const db = openDatabase(databaseUrl);
   const queues = openQueues(redis, place.prefix);
+  const vault = new Vault(current, [folderKey ?? key, key]);
+  const metrics = openMetrics(db.queries, redis, prefix);
   return {
     db,
     databaseUrl,
@@ -47,12 +54,14 @@ export async function openServices(
     queues,
     ...openNotices(redis, place, log),
     teams,
+    groupTeams: new GroupTeams({ db: db.queries, teams, vault, settings, metrics, log }),
+    metrics,
     limits: settings.limits,
     settings,
-    vault: new Vault(current, [folderKey ?? key, key]),
+    vault,
     log,
     async close() {
-      await queues.close();
+      await Promise.all([metrics.stop(), queues.close()]);
       redis.disconnect();
       await db.close();
     },

@@ -2,6 +2,9 @@ import * as z from "zod";
 import { describeIssues } from "../campaign/shapes.ts";
 import { readAllowedHost } from "../flow/addresses.ts";
 
+/** How long an answer from Postgres is trusted, and so the longest that a revoked token goes on working. */
+export const TRUST_MS = 500;
+
 const KiB = 1024;
 const count = (fallback: number, max = Number.MAX_SAFE_INTEGER, min = 1) =>
   z.coerce.number("must be a whole number").int("must be a whole number").min(min).max(max).default(fallback);
@@ -56,13 +59,21 @@ const Environment = z.object({
   TURNKEEPER_TEAMS_CONFIG: z.string().optional(),
   TURNKEEPER_EVIDENCE: z.string().optional(),
   TURNKEEPER_DURABLE_RUNS: z.stringbool("must be true or false").default(false),
-  TURNKEEPER_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
+  TURNKEEPER_LOG_LEVEL: z
+    .enum(["debug", "info", "warn", "error", "silent"])
+    .default(process.stderr.isTTY ? "warn" : "info"),
+  TURNKEEPER_PROXIES: count(0, 10, 0),
+  TURNKEEPER_DRAIN_SECONDS: count(20, 3600, 0),
+  TURNKEEPER_RETENTION_DAYS: count(30, 36_500),
+  TURNKEEPER_AUDIT_DAYS: count(365, 36_500),
+  TURNKEEPER_MAX_REQUESTS: count(600),
+  TURNKEEPER_MAX_FAILED_SIGN_INS: count(60),
   TURNKEEPER_MAX_DECLARATION_BYTES: count(64 * KiB, 16 * KiB * KiB),
   TURNKEEPER_MAX_DELTA_BYTES: count(KiB * KiB, 16 * KiB * KiB),
   TURNKEEPER_MAX_DELTA_DEPTH: count(64, 512),
   TURNKEEPER_MAX_BOOK_BYTES: count(16 * KiB * KiB),
   TURNKEEPER_MAX_PACKAGE_BYTES: count(2 * KiB * KiB * KiB),
-  TURNKEEPER_PROMPT_CHARS: z.coerce.number().int().min(4000).max(64_000).default(28_000),
+  TURNKEEPER_PROMPT_CHARS: count(28_000, 64_000, 4000),
   TURNKEEPER_MAX_WAITING_TURNS: count(1000),
 });
 
@@ -92,7 +103,12 @@ export function readSettings(environment: NodeJS.ProcessEnv) {
     evidence: data.TURNKEEPER_EVIDENCE,
     durableRuns: data.TURNKEEPER_DURABLE_RUNS,
     logLevel: data.TURNKEEPER_LOG_LEVEL,
+    proxies: data.TURNKEEPER_PROXIES,
+    drainMs: data.TURNKEEPER_DRAIN_SECONDS * 1000,
+    retention: { days: data.TURNKEEPER_RETENTION_DAYS, auditDays: data.TURNKEEPER_AUDIT_DAYS },
     limits: {
+      requests: data.TURNKEEPER_MAX_REQUESTS,
+      failedSignIns: data.TURNKEEPER_MAX_FAILED_SIGN_INS,
       declarationBytes: data.TURNKEEPER_MAX_DECLARATION_BYTES,
       deltaBytes: data.TURNKEEPER_MAX_DELTA_BYTES,
       deltaDepth: data.TURNKEEPER_MAX_DELTA_DEPTH,

@@ -8,6 +8,11 @@ import { type Base, BaseShape } from "../campaign/snapshot.ts";
 import type { Tip } from "../campaign/state.ts";
 import { timestamp } from "../campaign/transaction.ts";
 import type { Queries } from "./database.ts";
+import { lockGroup } from "./groups.ts";
+import { checkCampaignQuota } from "./quotas.ts";
+
+/** The campaigns that a caller can come to. */
+export type Reach = "all" | { group: string } | readonly string[];
 
 export interface Campaign {
   id: string;
@@ -21,6 +26,7 @@ export interface Campaign {
   base: Base;
   tip: Tip;
   eventSeq: number;
+  archivedAt: string | null;
   createdAt: string;
   updatedAt: string;
 }
@@ -34,7 +40,7 @@ export const noSuchCampaign = (): Refusal =>
 
 export async function listCampaigns(
   db: Queries,
-  { only, group, after, limit }: { only: "all" | readonly string[]; group?: string; after?: string; limit: number },
+  { only, group, after, limit }: { only: Reach; group?: string; after?: string; limit: number },
 ): Promise<Campaign[]> {
   const rows = await db
     .select()
@@ -42,7 +48,11 @@ export async function listCampaigns(
     .innerJoin(campaignHead, eq(campaignHead.campaignId, campaign.id))
     .where(
       and(
-        only === "all" ? undefined : inArray(campaign.id, [...only]),
+        only === "all"
+          ? undefined
+          : "group" in only
+            ? eq(campaign.groupId, only.group)
+            : inArray(campaign.id, [...only]),
         group ? eq(campaign.groupId, group) : undefined,
         after ? gt(campaign.id, after) : undefined,
       ),
@@ -63,6 +73,7 @@ export async function listCampaigns(
       manifestExtras: isObject(extras) ? extras : {},
       tip: { seq, head, hash },
       eventSeq,
+      archivedAt: row.archivedAt && timestamp(row.archivedAt),
       createdAt: timestamp(row.createdAt),
       updatedAt: timestamp(updatedAt),
     };
@@ -75,13 +86,40 @@ export async function getCampaign(db: Queries, id: string): Promise<Campaign> {
   return found;
 }
 
-/** Each campaign's latest event number. A campaign that does not exist is left out. */
-export async function latestEvents(db: Queries, ids: string[]): Promise<Map<string, number>> {
+/** The little that every request needs to know of its campaign. */
+export interface Standing {
+  id: string;
+  groupId: string | null;
+  archived: boolean;
+  eventSeq: number;
+}
+
+/** A campaign that does not exist is left out. */
+export async function standingsOf(db: Queries, ids: string[]): Promise<Map<string, Standing>> {
+  const { id, groupId, archivedAt } = campaign;
   const rows = await db
-    .select({ id: campaignHead.campaignId, seq: campaignHead.eventSeq })
-    .from(campaignHead)
-    .where(sql`${campaignHead.campaignId} = ANY(${sql.param(ids)}::uuid[])`);
-  return new Map(rows.map(({ id, seq }) => [id, seq]));
+    .select({ id, groupId, archived: sql<boolean>`${archivedAt} IS NOT NULL`, eventSeq: campaignHead.eventSeq })
+    .from(campaign)
+    .innerJoin(campaignHead, eq(campaignHead.campaignId, id))
+    .where(sql`${id} = ANY(${sql.param(ids)}::uuid[])`);
+  return new Map(rows.map((row) => [row.id, row]));
+}
+
+/** Quotas do not stand in the operator's way. */
+export async function moveCampaign(db: Queries, id: string, groupId: string | null): Promise<void> {
+  await db.update(campaign).set({ groupId }).where(eq(campaign.id, id));
+}
+
+/** False if it was so already. Call it inside a transaction, so that a refusal takes it back. */
+export async function setArchived(tx: Queries, id: string, archived: boolean): Promise<boolean> {
+  const [changed] = await tx
+    .update(campaign)
+    .set({ archivedAt: archived ? sql`now()` : null })
+    .where(and(eq(campaign.id, id), sql`(${campaign.archivedAt} IS NULL) = ${archived}`))
+    .returning({ groupId: campaign.groupId });
+  const group = !archived && changed?.groupId && (await lockGroup(tx, changed.groupId));
+  if (group) await checkCampaignQuota(tx, group, 0);
+  return changed !== undefined;
 }
 
 /** False if the settings have changed since `version` was read. */

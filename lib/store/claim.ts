@@ -68,6 +68,14 @@ export async function claimCampaign(db: Queries, campaignId: string): Promise<Cl
   return found && claimFrom(db, campaignId, found);
 }
 
+/** Shuts out whoever holds the campaign, who gives up any ruling that is under way. */
+export async function revokeClaim(db: Queries, campaignId: string): Promise<void> {
+  await db
+    .update(campaignHead)
+    .set({ fence: sql`${fence} + 1` })
+    .where(eq(campaignHead.campaignId, campaignId));
+}
+
 /** The state, with no right to commit, for trying a turn out. Call it inside a snapshot. */
 export async function peekAtCampaign(db: Queries, campaignId: string): Promise<Omit<Claim, "fence"> | undefined> {
   const [found] = await selectHead(db).where(eq(campaignHead.campaignId, campaignId));

@@ -93,3 +93,6 @@ export function keyOf(id: string): string {
   const key = JSON.stringify(id);
   return key.length <= 600 ? key : hashText(id);
 }
+
+/** For the log. An id that was too long to be its own key is given as that key. */
+export const idOfKey = (key: string): string => (key.startsWith('"') ? JSON.parse(key) : key);

@@ -1,6 +1,7 @@
-import { and, eq, gt, sql } from "drizzle-orm";
+import { and, eq, gt, min, sql } from "drizzle-orm";
 import { campaignHead, event, transactionLog } from "../../db/schema/index.ts";
 import { type CampaignEvent, parseCheckpoint } from "../campaign/record.ts";
+import { Refusal } from "../campaign/refusal.ts";
 import { timestamp } from "../campaign/transaction.ts";
 import type { Queries } from "./database.ts";
 import { transactionOf } from "./log.ts";
@@ -29,6 +30,20 @@ export async function readEvents(
     if (data !== null) return { seq, at, type: "checkpoint_saved", checkpoint: parseCheckpoint(data) };
     return { seq, at, type: "turn_committed", transaction: transactionOf(transaction_log) };
   });
+}
+
+/** Refuses to go on from an event if the one after it is no longer kept. */
+export async function requireKept(db: Queries, campaignId: string, after: number, latest: number): Promise<void> {
+  const [first] = await db
+    .select({ seq: min(event.seq) })
+    .from(event)
+    .where(eq(event.campaignId, campaignId));
+  const gone = (first?.seq ?? latest + 1) - 1;
+  if (after < gone)
+    throw new Refusal(
+      "events_expired",
+      `Events up to ${gone} are no longer kept. Read those turns from …/transactions, and go on from event ${gone}.`,
+    );
 }
 
 /** Takes the next event number. The head's row stays locked until the transaction ends, so no commit comes between. */

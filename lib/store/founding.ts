@@ -11,14 +11,16 @@ import { BEFORE_GENESIS } from "../campaign/state.ts";
 import { type Transaction, tipOf } from "../campaign/transaction.ts";
 import { type Bytes, writeBlob } from "./blobs.ts";
 import { keyOf, type Queries } from "./database.ts";
+import { getGroup, lockGroup } from "./groups.ts";
 import { insertPacked } from "./packed.ts";
 import { chunksOf } from "./pages.ts";
+import { checkCampaignQuota, storageFull, storageLeft } from "./quotas.ts";
 import { LOG_COLUMNS, ROW_COLUMNS } from "./tables.ts";
 
 /** All that a campaign starts with, whether that is a new Genesis, an imported history or a fork. */
 export interface Founding {
   id: string;
-  groupId?: string | null;
+  groupId: string | null;
   title: string;
   settings: Settings;
   metadata: Metadata;
@@ -40,6 +42,7 @@ export const newKey = (): string => randomBytes(32).toString("hex");
 /** Stores a whole campaign. Call it inside a transaction, so that there is all of it or none. */
 export async function foundCampaign(tx: Queries, founding: Founding): Promise<void> {
   const { id: campaignId, title, key, checkpoints, snapshot } = founding;
+  if (founding.groupId) await checkCampaignQuota(tx, await getGroup(tx, founding.groupId), 1);
   await tx.insert(schema.campaign).values({
     id: campaignId,
     groupId: founding.groupId,
@@ -97,4 +100,10 @@ export async function foundCampaign(tx: Queries, founding: Founding): Promise<vo
   const files = founding.files.map((file) => ({ campaignId, key: keyOf(file.path), ...file }));
   for (const chunk of chunksOf(files, 1000)) await tx.insert(schema.campaignFile).values(chunk);
   for (const [sha256, read] of founding.blobs) await writeBlob(tx, campaignId, sha256, read());
+
+  // Last, so that the group is not locked while a long log is written.
+  const group = founding.groupId && (await lockGroup(tx, founding.groupId));
+  if (!group) return;
+  await checkCampaignQuota(tx, group, 0);
+  if ((await storageLeft(tx, group)) < 0) throw storageFull(group);
 }

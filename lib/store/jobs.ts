@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNull, lt, notExists, sql } from "drizzle-orm";
+import { and, desc, eq, inArray, isNotNull, isNull, lt, notExists, type SQL, sql } from "drizzle-orm";
 import * as z from "zod";
 import { blobChunk, job } from "../../db/schema/index.ts";
 import { canonical, type Json, parseJson, type Writable } from "../campaign/json.ts";
@@ -9,7 +9,7 @@ import { deleteBlob } from "./blobs.ts";
 import type { Queries } from "./database.ts";
 
 const Task = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("import"), title: z.string().optional() }),
+  z.object({ kind: z.literal("import"), title: z.string().optional(), groupId: z.string().optional() }),
   z.object({ kind: z.literal("export"), campaignId: z.string(), audience: z.enum(AUDIENCES) }),
   z.object({
     kind: z.literal("verify"),
@@ -33,6 +33,8 @@ export const UPLOAD = "upload";
 export const ARTIFACT = "artifact";
 
 const MAX_UNFINISHED = 16;
+const MAX_IMPORTS = 4;
+const KEPT_EXPORTS = 16;
 const KEPT_FOR = sql`now() - interval '24 hours'`;
 
 export interface Job {
@@ -61,7 +63,14 @@ export async function createJob(db: Queries, id: string, task: Task): Promise<vo
       `This campaign has ${MAX_UNFINISHED} exports, forks and checks waiting. Let some finish.`,
     );
   }
-  await db.insert(job).values({ id, campaignId, task: canonical(task) });
+  const groupId = task.kind === "import" ? task.groupId : undefined;
+  await db.insert(job).values({ id, campaignId, groupId, task: canonical(task) });
+}
+
+/** Their uploads count against no quota until they are campaigns. */
+export async function checkRoomForImport(db: Queries, groupId: string): Promise<void> {
+  if ((await db.$count(job, and(unfinished, eq(job.groupId, groupId)))) >= MAX_IMPORTS)
+    throw new Refusal("queue_full", `This group has ${MAX_IMPORTS} imports waiting. Let one finish.`);
 }
 
 export async function findJob(db: Queries, id: string): Promise<Job | undefined> {
@@ -109,13 +118,28 @@ export async function unfinishedJobs(db: Queries): Promise<string[]> {
   return jobs.map(({ id }) => id);
 }
 
+async function dropJobs(tx: Queries, which: SQL): Promise<void> {
+  const owners = tx.select({ id: job.id }).from(job).where(which);
+  await tx.delete(blobChunk).where(and(eq(blobChunk.name, ARTIFACT), inArray(blobChunk.owner, owners)));
+  await tx.delete(job).where(which);
+}
+
+/** Makes room for one more export. They count against no quota, so that a full group can always leave. */
+export function dropSurplusExports(tx: Queries, task: Task & { kind: "export" }): Promise<void> {
+  const alike = and(eq(job.campaignId, task.campaignId), eq(job.task, canonical(task)), isNotNull(job.finishedAt));
+  const surplus = tx
+    .select({ id: job.id })
+    .from(job)
+    .where(alike)
+    .orderBy(desc(job.finishedAt))
+    .offset(KEPT_EXPORTS - 1);
+  return dropJobs(tx, inArray(job.id, surplus));
+}
+
 /** Forgets old jobs with their exports, and uploads whose process died before it made their job. */
 export async function dropOldJobs(db: Queries): Promise<void> {
   await db.transaction(async (tx) => {
-    const old = lt(job.finishedAt, KEPT_FOR);
-    const owners = tx.select({ id: job.id }).from(job).where(old);
-    await tx.delete(blobChunk).where(and(eq(blobChunk.name, ARTIFACT), inArray(blobChunk.owner, owners)));
-    await tx.delete(job).where(old);
+    await dropJobs(tx, lt(job.finishedAt, KEPT_FOR));
     const ownerless = notExists(tx.select().from(job).where(eq(job.id, blobChunk.owner)));
     await tx.delete(blobChunk).where(and(eq(blobChunk.name, UPLOAD), lt(blobChunk.createdAt, KEPT_FOR), ownerless));
   });

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { childReceipt, runArtifact, runEvent, teamRun } from "../../db/schema/index.ts";
 import type { CheckpointStore, JournalStore, ReceiptStore } from "../teams/durable/ports.ts";
 import { ChildRecord } from "../teams/run/outcome.ts";
+import { readConfiguration } from "./configuration.ts";
 import type { Queries } from "./database.ts";
 
 const theRun = (runId: string) => eq(teamRun.id, runId);
@@ -19,10 +20,8 @@ const texts = (values: string[]): SQL => sql`${sql.param(values)}::text[]`;
 
 /** False if a commit could be lost in a power cut. */
 export async function isFlushed(db: Queries): Promise<boolean> {
-  const { rows } = await db.execute(
-    sql`SELECT current_setting('fsync') = 'on' AND current_setting('synchronous_commit') <> 'off' AS flushed`,
-  );
-  return rows[0]?.flushed === true;
+  const { fsync, synchronous_commit } = await readConfiguration(db);
+  return fsync === "on" && synchronous_commit !== "off";
 }
 
 export const journalStore = (db: Queries): JournalStore => ({

@@ -6,6 +6,7 @@ import { and, eq, isNull, sql } from "drizzle-orm";
 import { token } from "../../db/schema/index.ts";
 import { hashJson } from "../campaign/hash.ts";
 import type { Queries } from "./database.ts";
+import { checkAccessQuota } from "./quotas.ts";
 import { addSeat } from "./seats.ts";
 import type { Token } from "./tokens.ts";
 
@@ -21,14 +22,14 @@ export interface Outsider {
 export const memberHash = (campaignId: string, { via, user }: Outsider, role: Token["role"]): string =>
   `member:${hashJson([campaignId, via, user, role])}`;
 
-/** One who has been here before gets their old seat back. Gives the seat, if the role has one. */
+/** One who has been here before gets their old seat back. */
 export function admitMember(
   db: Queries,
   campaignId: string,
   who: Outsider,
   role: Token["role"],
   name: string | null,
-): Promise<string | null> {
+): Promise<Pick<Token, "id" | "seat">> {
   const hash = memberHash(campaignId, who, role);
   return db.transaction(async (tx) => {
     // The row comes before the seat, so that two requests at once make one of each.
@@ -36,11 +37,13 @@ export function admitMember(
       .insert(token)
       .values({ campaignId, hash, role, name, via: who.via, outsideId: who.user })
       .onConflictDoUpdate({ target: token.hash, set: { revokedAt: null } })
-      .returning({ seat: token.seat });
-    if (role !== "player" || member?.seat) return member?.seat ?? null;
+      .returning({ id: token.id, seat: token.seat });
+    if (!member) throw new Error("the member was not stored");
+    await checkAccessQuota(tx, campaignId);
+    if (role !== "player" || member.seat) return member;
     const seat = await addSeat(tx, campaignId, name);
     await tx.update(token).set({ seat }).where(eq(token.hash, hash));
-    return seat;
+    return { ...member, seat };
   });
 }
 

@@ -1,6 +1,6 @@
 /** What an operator watches, across campaigns. */
-import { desc, eq, isNotNull, sql } from "drizzle-orm";
-import { campaign, inbox, outlet } from "../../db/schema/index.ts";
+import { asc, desc, eq, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
+import { campaign, inbox, job, outlet, teamRun } from "../../db/schema/index.ts";
 import type { Queries } from "./database.ts";
 import { openAttempt } from "./inbox.ts";
 
@@ -10,12 +10,14 @@ const waiting = sql<number>`count(*)`;
 const oldest = sql<number>`extract(epoch FROM now() - min(${inbox.acceptedAt}))::float8`;
 // Spelled as in the partial indexes, so that the planner can use them.
 const isInLine = sql`${inbox.status} = 'QUEUED'`;
+const isHeld = sql`${inbox.status} = 'HELD'`;
+const hasFailed = sql`${inbox.status} = 'FAILED'`;
 
 export async function queueTotals(
   db: Queries,
 ): Promise<{ waiting: number; oldest_seconds: number | null; held: number }> {
   const [line] = await db.select({ waiting, oldest }).from(inbox).where(isInLine);
-  const held = await db.$count(inbox, sql`${inbox.status} = 'HELD'`);
+  const held = await db.$count(inbox, isHeld);
   return { waiting: line?.waiting ?? 0, oldest_seconds: line?.oldest ?? null, held };
 }
 
@@ -29,24 +31,38 @@ export const longestLines = (db: Queries) =>
     .orderBy(desc(oldest))
     .limit(SHOWN);
 
-export async function failedTurns(db: Queries) {
+async function turnsWhere(db: Queries, which: SQL, order: SQL, limit: number) {
   const rows = await db
     .select({ ...ofCampaign, row: inbox })
     .from(inbox)
     .innerJoin(campaign, eq(campaign.id, inbox.campaignId))
-    .where(sql`${inbox.status} = 'FAILED'`)
-    .orderBy(desc(inbox.acceptedAt))
-    .limit(SHOWN);
+    .where(which)
+    .orderBy(order)
+    .limit(limit);
   return rows.map(({ row, ...where }) => {
-    const { turn, reason } = openAttempt(row);
-    return {
-      ...where,
-      turn_id: turn.turn_id,
-      cause: reason?.gm_detail ?? reason?.detail ?? "",
-      accepted_at: row.acceptedAt.toISOString(),
-    };
+    const { turn, status, reason } = openAttempt(row);
+    return { ...where, turn_id: turn.turn_id, status, reason, accepted_at: row.acceptedAt.toISOString() };
   });
 }
+
+export type ListedTurn = Awaited<ReturnType<typeof turnsWhere>>[number];
+
+export const failedTurns = (db: Queries): Promise<ListedTurn[]> =>
+  turnsWhere(db, hasFailed, desc(inbox.acceptedAt), SHOWN);
+
+/** A turn that waits for a human GM, a round or the end of a pause is not stuck. */
+export function stuckTurns(db: Queries, seconds: number, limit: number): Promise<ListedTurn[]> {
+  const stuck = sql`((${isInLine} AND ${inbox.acceptedAt} <= now() - ${seconds} * interval '1 s')
+    OR (${isHeld} AND ${inbox.reason} LIKE '%"gm_detail":%')
+    OR (${hasFailed} AND ${inbox.acceptedAt} > now() - interval '1 day'))`;
+  return turnsWhere(db, stuck, asc(inbox.acceptedAt), limit);
+}
+
+export const backlog = async (db: Queries) => ({
+  jobs: await db.$count(job, isNull(job.finishedAt)),
+  runs: await db.$count(teamRun, isNull(teamRun.endedAt)),
+  failingOutlets: await db.$count(outlet, isNotNull(outlet.lastError)),
+});
 
 export async function failedDeliveries(db: Queries) {
   const rows = await db

@@ -5,6 +5,8 @@ import { Refusal } from "../campaign/refusal.ts";
 import { CONTINUATION_MS } from "../teams/durable/milestones.ts";
 import { ChildRecord, failure, Outcome, RunId } from "../teams/run/outcome.ts";
 import type { Queries } from "./database.ts";
+import type { Group } from "./groups.ts";
+import { checkDailyTokens } from "./quotas.ts";
 
 export type StoredRun = typeof teamRun.$inferSelect;
 export type NewRun = Pick<StoredRun, "campaignId" | "name" | "planDigest"> & { id: RunId };
@@ -195,8 +197,14 @@ export function listRuns(
     .limit(limit);
 }
 
-/** Refuses to let another run start once the day's runs have used the campaign's allowance. */
-export async function checkTokenCap(db: Queries, campaignId: string, cap: number | null): Promise<void> {
+/** Refuses to let another run start once the day's runs have used the campaign's allowance, or its group's. */
+export async function checkTokenCap(
+  db: Queries,
+  campaignId: string,
+  cap: number | null,
+  group: Group | null,
+): Promise<void> {
+  if (group) checkDailyTokens(group);
   if (cap === null) return;
   const [today] = await db
     .select({ used: sql<number>`coalesce(sum(${teamRun.inputTokens} + ${teamRun.outputTokens}), 0)::bigint` })

@@ -2,6 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { and, eq, getTableColumns, isNull, sql } from "drizzle-orm";
 import { seat, token } from "../../db/schema/index.ts";
 import type { Queries } from "./database.ts";
+import { checkAccessQuota } from "./quotas.ts";
 
 export type Token = typeof token.$inferSelect;
 
@@ -12,16 +13,18 @@ export const newSigningSecret = (): string => `whsec_${randomBytes(32).toString(
 /** A secret is 256 random bits, so a fast hash is as safe as a slow one. */
 export const hashSecret = (secret: string): string => createHash("sha256").update(secret).digest("hex");
 
+/** Call it inside a transaction, so that a refusal takes it back. */
 export async function storeToken(
-  db: Queries,
+  tx: Queries,
   campaignId: string,
   wanted: Pick<Token, "role" | "name" | "seat" | "hash">,
 ): Promise<Token> {
-  const [issued] = await db
+  const [issued] = await tx
     .insert(token)
     .values({ ...wanted, campaignId })
     .returning();
   if (!issued) throw new Error("the token was not stored");
+  await checkAccessQuota(tx, campaignId);
   return issued;
 }
 
@@ -37,17 +40,13 @@ export async function revokeToken(db: Queries, campaignId: string, id: string): 
   return revoked;
 }
 
-/** The tokens with these hashes that are still good, by hash, each with its seat's character. */
-export async function liveTokens(
-  db: Queries,
-  hashes: string[],
-): Promise<Map<string, Token & { character: string | null }>> {
-  const tokens = await db
+/** The tokens with these hashes that are still good, each with its seat's character. */
+export function liveTokens(db: Queries, hashes: string[]): Promise<(Token & { character: string | null })[]> {
+  return db
     .select({ ...getTableColumns(token), character: seat.character })
     .from(token)
     .leftJoin(seat, and(eq(seat.campaignId, token.campaignId), eq(seat.id, token.seat)))
     .where(and(sql`${token.hash} = ANY(${sql.param(hashes)}::text[])`, isNull(token.revokedAt)));
-  return new Map(tokens.map((found) => [found.hash, found]));
 }
 
 /** Who can come to the table now. */

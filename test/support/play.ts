@@ -53,6 +53,14 @@ export async function newTable(api, genesis = {}) {
   return tableAt(api, created.body.id);
 }
 
+/** A group, with the API as its owner calls it. */
+export async function newGroup(operator, quotas = {}) {
+  const { body } = await operator.post("/v1/groups", { name: "Thursday club", quotas });
+  expect(body).toHaveProperty("token");
+  const [owner, path] = [operator.as(body.token), `/v1/groups/${body.group_id}`];
+  return { id: body.group_id, path, owner, usage: async () => (await owner.get(path)).body.usage };
+}
+
 export const sendZip = (api, zip, headers = {}) =>
   api.post("/v1/campaigns/import", zip, { "content-type": "application/zip", ...headers });
 

@@ -9,7 +9,8 @@ import { type Channel, findChannel } from "../../../lib/store/discord.ts";
 import { DISCORD, type Outsider } from "../../../lib/store/members.ts";
 import { stirOutlet } from "../../../lib/store/outlets.ts";
 import { Table } from "../../../lib/telling/table.ts";
-import type { Caller, Gate } from "../gate.ts";
+import type { Caller } from "../caller.ts";
+import type { Gate } from "../gate.ts";
 import type { Router } from "../router.ts";
 
 export interface Reply {

@@ -6,13 +6,15 @@ import { endpoints } from "../../../lib/client/endpoints.ts";
 import { ours, strong } from "../../../lib/discord/markup.ts";
 import { button, rowsOf } from "../../../lib/discord/parts.ts";
 import { STARTER } from "../../../lib/dm/starter/starter.ts";
+import { recordAudit } from "../../../lib/store/audit.ts";
 import { getCampaign } from "../../../lib/store/campaigns.ts";
 import type { Queries } from "../../../lib/store/database.ts";
 import { countStarts, findChannel, linkChannel, noteStart, whileLinking } from "../../../lib/store/discord.ts";
+import { addGroup } from "../../../lib/store/groups.ts";
 import { spendInvite } from "../../../lib/store/invites.ts";
 import { admitMember } from "../../../lib/store/members.ts";
+import { OPERATOR } from "../caller.ts";
 import { openStarter, startCampaign } from "../founding.ts";
-import { OPERATOR } from "../gate.ts";
 import { type Action, type Guest, type Reply, reply, say } from "./guest.ts";
 
 const MONTH = 30 * 86_400;
@@ -36,7 +38,9 @@ function link(guest: Guest, find: (tx: Queries) => Promise<{ campaignId: string;
       );
     const { campaignId, asGm } = await find(tx);
     await linkChannel(tx, { channelId, guildId, applicationId, campaignId, linkedBy });
-    if (asGm) await admitMember(tx, campaignId, guest.outsider, "gm", userName ?? null);
+    const gm = asGm ? await admitMember(tx, campaignId, guest.outsider, "gm", userName ?? null) : undefined;
+    const actor = { role: gm ? "gm" : "spectator", tokenId: gm?.id ?? null } as const;
+    await recordAudit(tx, actor, "channel_linked", { campaignId }, { guild_id: guildId, channel_id: channelId });
     return campaignId;
   });
 }
@@ -63,7 +67,14 @@ export const linkingActions = {
             "forbidden",
             "The operator allows no more campaigns to be started from here. Ask them for one, and use /campaign link.",
           );
-        const campaignId = await startCampaign(tx, title ?? STARTER.title, title ? {} : STARTER.genesis, adjudicator);
+        // Strangers can add the app, so what they start is held to a group's quotas.
+        const groupId = await addGroup(tx, { name: `Discord server ${guildId}`, guildId });
+        const campaignId = await startCampaign(tx, {
+          title: title ?? STARTER.title,
+          delta: title ? {} : STARTER.genesis,
+          adjudicator,
+          groupId,
+        });
         await noteStart(tx, campaignId, guildId);
         return { campaignId, asGm: true };
       });
@@ -91,7 +102,9 @@ export const linkingActions = {
         id,
         body: { role: "gm", links_channel: true, seconds: MONTH },
       });
-      await guest.router.clientFor(OPERATOR).call(endpoints.unlinkChannel, { id });
+      // A manager need not be the GM, and the audit log must not say that the operator did it.
+      const manager = guest.router.clientFor({ ...OPERATOR, role: "gm", campaignId: id, reach: [id], tokenHash: id });
+      await (gm?.client ?? manager).call(endpoints.unlinkChannel, { id });
       const way = back
         ? `To play on within 30 days, anywhere, use \`/campaign link\` with the code \`${back.code}\`.`
         : "Its GM or the operator can make a code to link it again.";

@@ -5,7 +5,8 @@ import { field, isObject, type Json } from "../../../lib/campaign/json.ts";
 import { AnyJson, readShape } from "../../../lib/campaign/shapes.ts";
 import type { Client } from "../../../lib/client/client.ts";
 import type { Services } from "../../../lib/server/services.ts";
-import type { Caller } from "../gate.ts";
+import type { Catalog } from "../../../lib/teams/catalog/compiled.ts";
+import type { Caller } from "../caller.ts";
 import { jsonSchemaOf } from "../json-schema.ts";
 import { keepingTools } from "./keeping.ts";
 import { legionTools } from "./legion.ts";
@@ -44,21 +45,27 @@ function runTool(tool: Tool, given: Json, api: Client, { campaignId }: Caller) {
   return tool.run(rest, api, { id, wait: WAIT_SECONDS });
 }
 
+const offerOf = (tool: Tool) => ({
+  tool,
+  plain: shownOnly(tool.input),
+  withCampaign: shownOnly(tool.input.safeExtend({ campaign: CampaignId })),
+});
+
 /** Gives a maker of servers, each for one request, with the tools that its caller may use. */
-export function mcpServers({ teams: { catalog }, log }: Services): (caller: Caller, api: Client) => McpServer {
+export function mcpServers({ teams, log }: Services): (caller: Caller, catalog: Catalog, api: Client) => McpServer {
   const { version } = z.object({ version: z.string() }).parse(JSON.parse(packaged("package.json")));
   const instructions = packaged("skills/turnkeeper/SKILL.md").replace(/^---.*?\n---\s*/s, "");
-  const tools = [...readingTools, ...playingTools, ...rulingTools, ...keepingTools, ...legionTools(catalog)];
-  const { toolName } = catalog.config;
-  if (tools.filter(({ name }) => name === toolName).length > 1)
+  const ours = [...readingTools, ...playingTools, ...rulingTools, ...keepingTools].map(offerOf);
+  const { toolName } = teams.catalog.config;
+  if (
+    [...ours.map(({ tool }) => tool), ...legionTools(teams.catalog)].filter(({ name }) => name === toolName).length > 1
+  )
     throw new Error(`The teams config's toolName, "${toolName}", is another MCP tool's name. Choose another.`);
-  const offers = tools.map((tool) => ({
-    tool,
-    plain: shownOnly(tool.input),
-    withCampaign: shownOnly(tool.input.safeExtend({ campaign: CampaignId })),
-  }));
+  const byCatalog = new WeakMap<Catalog, typeof ours>();
 
-  return (caller, api) => {
+  return (caller, catalog, api) => {
+    const offers = byCatalog.get(catalog) ?? [...ours, ...legionTools(catalog).map(offerOf)];
+    byCatalog.set(catalog, offers);
     const server = new McpServer(
       { name: "turnkeeper", version },
       { instructions, capabilities: { tools: { listChanged: false } } },

@@ -40,4 +40,5 @@ export function tool<Args>(
 }
 
 export const mayUse = (role: Role, { uses, acrossCampaigns }: Tool): boolean =>
-  uses.every(({ access }) => access === "anyone" || access.includes(role)) && (!acrossCampaigns || role === "operator");
+  uses.every(({ access }) => access === "anyone" || access.includes(role)) &&
+  (!acrossCampaigns || role === "operator" || role === "owner");

@@ -11,10 +11,11 @@ import { readBlob, writeBlob } from "../../../lib/store/blobs.ts";
 import { fileDigests } from "../../../lib/store/files.ts";
 import { rowsOfKinds } from "../../../lib/store/rows.ts";
 import { readBytes } from "../body.ts";
-import { viewerOf } from "../gate.ts";
+import type { Call } from "../call.ts";
+import { viewerOf } from "../caller.ts";
 import type { Playing, Sender } from "../playing.ts";
 import { download } from "../responses.ts";
-import type { Call, Router } from "../router.ts";
+import type { Router } from "../router.ts";
 
 const TEXT_FILE = /\.(md|markdown|txt|json)$/i;
 
@@ -50,6 +51,7 @@ export function bookRoutes(router: Router, { db: { queries }, limits }: Services
         "stale_head",
         "That file has changed since you read it. Read it again, and make your change anew.",
       );
+    await call.requireRoom(bytes.length);
     await queries.transaction((tx) => writeBlob(tx, call.campaignId, sha256, [bytes]));
     return playing.errand(call, turn_id, declaration, { files: [{ path, sha256 }] });
   }

@@ -4,16 +4,19 @@ import { campaignView, checkpointView } from "../../../lib/client/views.ts";
 import { STARTER } from "../../../lib/dm/starter/starter.ts";
 import { dropLock } from "../../../lib/queue/locks.ts";
 import type { Services } from "../../../lib/server/services.ts";
-import { getCampaign, listCampaigns } from "../../../lib/store/campaigns.ts";
+import { TRUST_MS } from "../../../lib/server/settings.ts";
+import { recordAudit } from "../../../lib/store/audit.ts";
+import { getCampaign, listCampaigns, moveCampaign, setArchived } from "../../../lib/store/campaigns.ts";
 import { listCheckpoints, saveCheckpoint } from "../../../lib/store/checkpoints.ts";
 import { eraseCampaign } from "../../../lib/store/erase.ts";
 import { readManifest } from "../../../lib/store/manifest.ts";
 import { checkSize } from "../body.ts";
+import { isGm } from "../caller.ts";
 import { openStarter, startCampaign } from "../founding.ts";
-import { isGm, TRUST_MS } from "../gate.ts";
+import type { Gate } from "../gate.ts";
 import type { Router } from "../router.ts";
 
-export function campaignRoutes(router: Router, services: Services): void {
+export function campaignRoutes(router: Router, services: Services, gate: Gate): void {
   const {
     db: { queries },
     limits,
@@ -23,11 +26,15 @@ export function campaignRoutes(router: Router, services: Services): void {
     place,
   } = services;
   router.on(endpoints.createCampaign, async (call) => {
-    const { title = STARTER.title, genesis, adjudicator = null, starter } = await call.body();
+    const { title = STARTER.title, genesis, adjudicator = null, starter, group } = await call.body();
     checkSize("genesis", genesis, limits.deltaBytes);
-    const id = await queries.transaction((tx) =>
-      startCampaign(tx, title, starter ? STARTER.genesis : (genesis ?? {}), adjudicator),
-    );
+    const groupId = await gate.groupFor(call.caller, group);
+    const delta = starter ? STARTER.genesis : (genesis ?? {});
+    const id = await queries.transaction(async (tx) => {
+      const campaignId = await startCampaign(tx, { title, delta, adjudicator, groupId });
+      await recordAudit(tx, call.caller, "campaign_created", { campaignId, groupId });
+      return campaignId;
+    });
     if (starter) await openStarter(router.clientFor(call.caller), id);
     return campaignView(await getCampaign(queries, id));
   });
@@ -41,7 +48,35 @@ export function campaignRoutes(router: Router, services: Services): void {
 
   router.on(endpoints.getCampaign, async (call) => campaignView(await getCampaign(queries, call.campaignId)));
 
-  router.on(endpoints.deleteCampaign, async ({ campaignId }) => {
+  /** By the time of the answer, no process goes by what it had cached. */
+  const viewOnceKnown = (id: string) => sleep(TRUST_MS).then(async () => campaignView(await getCampaign(queries, id)));
+
+  router.on(endpoints.moveCampaign, async (call) => {
+    const groupId = await gate.groupFor(call.caller, (await call.body()).group ?? undefined);
+    // An entry for each group, and neither names the other.
+    await queries.transaction(async (tx) => {
+      await call.audit("campaign_moved_out", {}, tx);
+      await moveCampaign(tx, call.campaignId, groupId);
+      await call.audit("campaign_moved_in", {}, tx);
+    });
+    return viewOnceKnown(call.campaignId);
+  });
+
+  for (const [endpoint, archived, action] of [
+    [endpoints.archiveCampaign, true, "campaign_archived"],
+    [endpoints.unarchiveCampaign, false, "campaign_unarchived"],
+  ] as const) {
+    router.on(endpoint, async (call) => {
+      await queries.transaction(async (tx) => {
+        if (await setArchived(tx, call.campaignId, archived)) await call.audit(action, {}, tx);
+      });
+      return viewOnceKnown(call.campaignId);
+    });
+  }
+
+  router.on(endpoints.deleteCampaign, async (call) => {
+    const { campaignId } = call;
+    await call.audit("campaign_deleted");
     await eraseCampaign(queries, campaignId);
     // Every API process trusts its cache for this long. The second pass takes what such a request wrote meanwhile.
     await sleep(TRUST_MS);
@@ -60,6 +95,7 @@ export function campaignRoutes(router: Router, services: Services): void {
 
   router.on(endpoints.saveCheckpoint, async (call) => {
     const campaignId = call.campaignId;
+    await call.requireRoom();
     const checkpoint = await saveCheckpoint(queries, campaignId);
     announce({ about: "events", campaignId });
     return { ...checkpointView(checkpoint), gameplay_head_advanced: false as const };

@@ -1,30 +1,43 @@
+import { Registry } from "prom-client";
 import { endpoints } from "../../../lib/client/endpoints.ts";
-import { campaignView } from "../../../lib/client/views.ts";
 import { anyWorker } from "../../../lib/queue/locks.ts";
 import type { Services } from "../../../lib/server/services.ts";
-import { getCampaign } from "../../../lib/store/campaigns.ts";
-import { addGroup, listGroups, moveCampaign } from "../../../lib/store/groups.ts";
-import { failedDeliveries, failedTurns, longestLines, queueTotals } from "../../../lib/store/overview.ts";
+import {
+  failedDeliveries,
+  failedTurns,
+  type ListedTurn,
+  longestLines,
+  queueTotals,
+  stuckTurns,
+} from "../../../lib/store/overview.ts";
+import type { Caller } from "../caller.ts";
 import type { Router } from "../router.ts";
+import type { Trace } from "../trace.ts";
 
-export function consoleRoutes(router: Router, { db: { queries }, redis, place }: Services): void {
-  router.on(endpoints.getOverview, async () => ({
+export function consoleRoutes(router: Router, { db: { queries }, redis, place, metrics }: Services): void {
+  /** Why a ruling failed can quote a secret. */
+  async function withCauses({ caller, trace }: { caller: Caller; trace: Trace }, turns: ListedTurn[]) {
+    for (const { campaign, reason } of turns)
+      if (reason?.gm_detail) await router.secretReads.note(caller, campaign, trace.route);
+    return turns.map(({ reason, ...turn }) => ({ ...turn, cause: reason?.gm_detail ?? reason?.detail ?? "" }));
+  }
+
+  router.on(
+    endpoints.metrics,
+    async () => new Response(await metrics.scrape(), { headers: { "content-type": Registry.PROMETHEUS_CONTENT_TYPE } }),
+  );
+
+  router.on(endpoints.getOverview, async (call) => ({
     worker: await anyWorker(redis, place.prefix),
     ...(await queueTotals(queries)),
     lines: await longestLines(queries),
-    failed_turns: await failedTurns(queries),
+    failed_turns: await withCauses(call, await failedTurns(queries)),
     failed_deliveries: await failedDeliveries(queries),
   }));
 
-  router.on(endpoints.listGroups, async () => ({ groups: await listGroups(queries) }));
-
-  router.on(endpoints.createGroup, async (call) => {
-    const { name } = await call.body();
-    return { group_id: await addGroup(queries, name), name, campaigns: 0 };
-  });
-
-  router.on(endpoints.moveCampaign, async (call) => {
-    await moveCampaign(queries, call.campaignId, (await call.body()).group);
-    return campaignView(await getCampaign(queries, call.campaignId));
+  router.on(endpoints.listStuckTurns, async (call) => {
+    const { older_than, limit } = call.query();
+    const found = await stuckTurns(queries, older_than, limit + 1);
+    return { turns: await withCauses(call, found.slice(0, limit)), more: found.length > limit };
   });
 }

@@ -8,10 +8,11 @@ import { channelOf } from "../../../lib/store/discord.ts";
 import { DISCORD, dismissMembers } from "../../../lib/store/members.ts";
 import { removeOutlet } from "../../../lib/store/outlets.ts";
 import { parseBody, readBytes } from "../body.ts";
+import { incomingOf, originOf } from "../call.ts";
 import { Guest, say } from "../discord/guest.ts";
 import { answerNow, Interactions } from "../discord/interactions.ts";
 import type { Gate } from "../gate.ts";
-import { incomingOf, type Router } from "../router.ts";
+import type { Router } from "../router.ts";
 
 const INTERACTION_BYTES = 1024 * 1024;
 
@@ -37,7 +38,7 @@ export function discordRoutes(router: Router, services: Services, gate: Gate): (
     const interaction = readInteraction(body);
     return Response.json(
       interaction
-        ? await interactions.answer(new Guest(interaction, services, router, gate, router.originOf(c)))
+        ? await interactions.answer(new Guest(interaction, services, router, gate, originOf(c, services.settings)))
         : answerNow(say("Campaigns are played in a server's channels and threads.")),
     );
   });
@@ -53,11 +54,13 @@ export function discordRoutes(router: Router, services: Services, gate: Gate): (
     return { enabled, channel: channel ?? null };
   });
 
-  router.on(endpoints.unlinkChannel, ({ campaignId }) =>
+  router.on(endpoints.unlinkChannel, (call) =>
     queries.transaction(async (tx) => {
+      const { campaignId } = call;
       const found = await channelOf(tx, campaignId);
       if (found) await removeOutlet(tx, found.outletId);
       await dismissMembers(tx, DISCORD, campaignId);
+      await call.audit("channel_unlinked", {}, tx);
       return { enabled, channel: null };
     }),
   );

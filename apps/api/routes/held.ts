@@ -22,7 +22,7 @@ import { requireAttempt, requireHeld, stateOf } from "../standing.ts";
 
 export function heldRoutes(
   router: Router,
-  { db: { queries }, limits, teams }: Services,
+  { db: { queries }, limits, groupTeams }: Services,
   desk: TurnDesk,
   playing: Playing,
 ): void {
@@ -84,6 +84,7 @@ export function heldRoutes(
     const { campaignId } = call;
     const resolution = await checked(campaignId, await call.body());
     const held = await requireHeld(queries, campaignId, call.param("turn_id"));
+    await call.requireRoom();
     if (field(resolution.delta, "rolls")) await playing.ensureSeed(campaignId);
     return playing.answer(
       call,
@@ -96,8 +97,10 @@ export function heldRoutes(
     const { campaignId, caller } = call;
     const held = await requireHeld(queries, campaignId, call.param("turn_id"));
     const { settings, paused } = await getCampaign(queries, campaignId);
-    const fault = paused ? "the scene is paused" : strategyFault(teams.catalog, settings.strategy);
+    const { catalog } = await groupTeams.forCampaign(campaignId);
+    const fault = paused ? "the scene is paused" : strategyFault(catalog, settings.strategy);
     if (fault) throw new Refusal("invalid_request", `The team cannot draft: ${fault}.`);
+    await call.requireRoom();
     await playing.ensureSeed(campaignId);
     await desk.release(campaignId, held, { draft_wanted: true, draft: held.draft }, call.deadline());
     return stateOf(held.turn.turn_id, await requireAttempt(queries, campaignId, held.turn.turn_id), caller);

@@ -1,3 +1,4 @@
+import type { Context } from "hono";
 import { Webhook, WebhookVerificationError } from "standardwebhooks";
 import type * as z from "zod";
 import { canonical, type Writable } from "../../../lib/campaign/json.ts";
@@ -7,6 +8,7 @@ import { timestamp } from "../../../lib/campaign/transaction.ts";
 import { endpoints, pathTo } from "../../../lib/client/endpoints.ts";
 import { IncomingWebhook } from "../../../lib/client/guest-endpoints.ts";
 import type { Services } from "../../../lib/server/services.ts";
+import { recordAudit } from "../../../lib/store/audit.ts";
 import {
   addIntegration,
   findIntegration,
@@ -16,8 +18,11 @@ import {
 } from "../../../lib/store/integrations.ts";
 import { hashSecret, newSecret, newSigningSecret } from "../../../lib/store/tokens.ts";
 import { jsonLimit, parseBody, readBytes } from "../body.ts";
+import { incomingOf, originOf } from "../call.ts";
+import type { Caller } from "../caller.ts";
 import { type Gate, INTEGRATION_PREFIX, isUuid } from "../gate.ts";
-import { incomingOf, type Router } from "../router.ts";
+import type { Router } from "../router.ts";
+import type { Env } from "../trace.ts";
 
 const integrationView = ({ id, name, campaigns, createdAt }: Integration) => ({
   integration_id: id,
@@ -52,8 +57,29 @@ function requestFor(message: z.infer<typeof IncomingWebhook>, turn_id: string): 
   }
 }
 
-export function integrationRoutes(router: Router, { db: { queries }, vault, limits }: Services, gate: Gate): void {
+export function integrationRoutes(
+  router: Router,
+  { db: { queries }, vault, limits, settings }: Services,
+  gate: Gate,
+): void {
   const find = (id = "") => (isUuid(id) ? findIntegration(queries, id) : undefined);
+
+  async function audit(caller: Caller, action: "bot_added" | "bot_revoked", { id, campaigns }: Integration) {
+    for (const campaignId of campaigns)
+      await recordAudit(queries, caller, action, { campaignId }, { integration_id: id });
+  }
+
+  async function readSigned(c: Context<Env>) {
+    const integration = await find(c.req.param("integration_id"));
+    if (!integration) throw badSignature("No matching signature found");
+    const bytes = await readBytes(incomingOf(c), jsonLimit(limits));
+    try {
+      new Webhook(vault.open(integration.secret)).verify(bytes, c.req.header(), { jsonParse: false });
+    } catch (error) {
+      throw error instanceof WebhookVerificationError ? badSignature(error.message) : error;
+    }
+    return { integration, bytes };
+  }
 
   router.on(endpoints.createIntegration, async (call) => {
     const { name, campaigns } = await call.body();
@@ -65,7 +91,9 @@ export function integrationRoutes(router: Router, { db: { queries }, vault, limi
       hash: hashSecret(token),
       secret: vault.lock(signing_secret),
     };
-    return { ...integrationView(await addIntegration(queries, wanted)), token, signing_secret };
+    const added = await addIntegration(queries, wanted);
+    await audit(call.caller, "bot_added", added);
+    return { ...integrationView(added), token, signing_secret };
   });
 
   router.on(endpoints.listIntegrations, async () => ({
@@ -76,25 +104,19 @@ export function integrationRoutes(router: Router, { db: { queries }, vault, limi
     const integration = await find(call.param("integration_id"));
     if (!integration) throw new Refusal("not_found", "There is no such integration. GET /v1/integrations lists them.");
     await revokeIntegration(queries, integration.id);
+    await audit(call.caller, "bot_revoked", integration);
     return integrationView(integration);
   });
 
   router.open(endpoints.incomingWebhook, async (c) => {
-    const integration = await find(c.req.param("integration_id"));
-    if (!integration) throw badSignature("No matching signature found");
-    const bytes = await readBytes(incomingOf(c), jsonLimit(limits));
-    try {
-      new Webhook(vault.open(integration.secret)).verify(bytes, c.req.header(), { jsonParse: false });
-    } catch (error) {
-      throw error instanceof WebhookVerificationError ? badSignature(error.message) : error;
-    }
+    const { integration, bytes } = await router.limiter.signingIn(c.env.incoming, () => readSigned(c));
     const message = readShape(IncomingWebhook, parseBody(bytes, limits));
     const caller = await gate.forIntegration(integration, message.campaign, message.user);
     const { path, body } = requestFor(message, `${integration.id.slice(0, 8)}:${c.req.header("webhook-id")}`);
     const init = body === undefined ? {} : { method: "POST", body: canonical(body) };
     return router.dispatch(
       caller,
-      new Request(router.originOf(c) + path, { ...init, headers: { prefer: c.req.header("prefer") ?? "" } }),
+      new Request(originOf(c, settings) + path, { ...init, headers: { prefer: c.req.header("prefer") ?? "" } }),
     );
   });
 }

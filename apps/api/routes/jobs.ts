@@ -5,23 +5,36 @@ import { Refusal } from "../../../lib/campaign/refusal.ts";
 import { endpoints, pathTo } from "../../../lib/client/endpoints.ts";
 import { Exported } from "../../../lib/client/shapes.ts";
 import type { Services } from "../../../lib/server/services.ts";
+import { recordAudit } from "../../../lib/store/audit.ts";
 import { deleteBlob, readBlob, writeBlob } from "../../../lib/store/blobs.ts";
 import { type Campaign, getCampaign } from "../../../lib/store/campaigns.ts";
 import { listCheckpoints } from "../../../lib/store/checkpoints.ts";
 import type { Queries } from "../../../lib/store/database.ts";
+import { getGroup } from "../../../lib/store/groups.ts";
 import { findAttempt } from "../../../lib/store/inbox.ts";
-import { ARTIFACT, createJob, findJob, type Job, type Task, UPLOAD } from "../../../lib/store/jobs.ts";
+import {
+  ARTIFACT,
+  checkRoomForImport,
+  createJob,
+  findJob,
+  type Job,
+  type Task,
+  UPLOAD,
+} from "../../../lib/store/jobs.ts";
 import { seqOfHash } from "../../../lib/store/log.ts";
+import { checkCampaignQuota, storageFull, storageLeft } from "../../../lib/store/quotas.ts";
 import { hashSecret, newSecret } from "../../../lib/store/tokens.ts";
-import { bodyWithin } from "../body.ts";
-import { type Caller, isGm, isUuid, reaches, viewerOf } from "../gate.ts";
+import { bodyWithin, type Incoming } from "../body.ts";
+import { type Caller, groupOf, isGm, viewerOf } from "../caller.ts";
+import { type Gate, isUuid } from "../gate.ts";
 import { accepted, download, json, problem } from "../responses.ts";
 import type { Router } from "../router.ts";
 import type { Watches } from "../watch.ts";
 
-function mayRead({ task }: Job, caller: Caller): boolean {
+async function mayRead({ task }: Job, caller: Caller, gate: Gate): Promise<boolean> {
   if (caller.role === "operator") return true;
-  if (task.kind === "import" || !reaches(caller, task.campaignId)) return false;
+  if (task.kind === "import") return caller.role === "owner" && task.groupId === groupOf(caller);
+  if (!(await gate.find(caller, task.campaignId))) return false;
   return isGm(caller) || (task.kind !== "fork" && task.audience === "player");
 }
 
@@ -33,7 +46,12 @@ function answer(jobId: string, ended: Job["ended"], status = 200, besides: JsonO
     : problem(ended.reason);
 }
 
-export function jobRoutes(router: Router, { db: { queries }, queues, limits }: Services, watches: Watches<true>): void {
+export function jobRoutes(
+  router: Router,
+  { db: { queries }, queues, limits }: Services,
+  gate: Gate,
+  watches: Watches<true>,
+): void {
   async function run(
     task: Task,
     deadline: number,
@@ -54,26 +72,44 @@ export function jobRoutes(router: Router, { db: { queries }, queues, limits }: S
 
   async function find(jobId: string, caller: Caller): Promise<Job | undefined> {
     const job = isUuid(jobId) ? await findJob(queries, jobId) : undefined;
-    return job && mayRead(job, caller) ? job : undefined;
+    return job && (await mayRead(job, caller, gate)) ? job : undefined;
+  }
+
+  /** What the group has no room for is refused before it is read. */
+  async function upload(incoming: Incoming, groupId: string | undefined) {
+    if (!groupId) return bodyWithin(incoming, limits.packageBytes);
+    const group = await getGroup(queries, groupId);
+    await checkCampaignQuota(queries, group, 1);
+    await checkRoomForImport(queries, groupId);
+    const left = await storageLeft(queries, group);
+    return left < limits.packageBytes
+      ? bodyWithin(incoming, left, () => storageFull(group))
+      : bodyWithin(incoming, limits.packageBytes);
   }
 
   router.on(endpoints.importCampaign, async (call) => {
-    const { title } = call.query();
+    const { title, group } = call.query();
+    const groupId = (await gate.groupFor(call.caller, group)) ?? undefined;
     const jobId = randomUUID();
+    const bytes = await upload(call.incoming, groupId);
     try {
-      await writeBlob(queries, jobId, UPLOAD, bodyWithin(call.incoming, limits.packageBytes));
+      await writeBlob(queries, jobId, UPLOAD, bytes);
     } catch (error) {
       await deleteBlob(queries, jobId, UPLOAD);
       throw error;
     }
-    return run({ kind: "import", title }, call.deadline(), jobId);
+    // The campaign takes the job's id.
+    await recordAudit(queries, call.caller, "import_started", { campaignId: jobId, groupId: groupId ?? null });
+    return run({ kind: "import", title, groupId }, call.deadline(), jobId);
   });
 
   router.on(endpoints.exportCampaign, async (call) => {
     const audience = (await call.body()).audience ?? viewerOf(call.caller).audience;
     if (audience === "gm" && !isGm(call.caller))
       throw new Refusal("forbidden", 'Only the GM may export for the GM. Ask for "player".');
-    return run({ kind: "export", campaignId: call.campaignId, audience }, call.deadline());
+    const jobId = randomUUID();
+    await call.audit("exported", { export_id: jobId, audience });
+    return run({ kind: "export", campaignId: call.campaignId, audience }, call.deadline(), jobId);
   });
 
   router.on(endpoints.verifyCampaign, async (call) => {
@@ -89,6 +125,9 @@ export function jobRoutes(router: Router, { db: { queries }, queues, limits }: S
     const { title, ...at } = await call.body();
     const campaign = await getCampaign(queries, campaignId);
     const seq = await forkPoint(queries, campaign, at);
+    if (campaign.groupId) await checkCampaignQuota(queries, await getGroup(queries, campaign.groupId), 1);
+    const jobId = randomUUID();
+    await call.audit("forked", { fork: jobId });
     // The secret is only ever in this answer, since a job's result is stored.
     const token = newSecret();
     const task = {
@@ -98,7 +137,7 @@ export function jobRoutes(router: Router, { db: { queries }, queues, limits }: S
       title: title ?? campaign.title,
       tokenHash: hashSecret(token),
     } as const;
-    return run(task, call.deadline(), randomUUID(), { token });
+    return run(task, call.deadline(), jobId, { token });
   });
 
   router.on(endpoints.getJob, async (call) => {
@@ -113,7 +152,8 @@ export function jobRoutes(router: Router, { db: { queries }, queues, limits }: S
     if (!ours || !job.ended || !("result" in job.ended)) {
       throw new Refusal("not_found", "There is no such finished export. One is kept for a day; ask for another.");
     }
-    const { artifact_bytes, state_head } = Exported.parse(job.ended.result);
+    const { artifact_bytes, state_head, audience } = Exported.parse(job.ended.result);
+    await call.audit("export_downloaded", { export_id: job.id, audience });
     return download(ReadableStream.from(readBlob(queries, job.id, ARTIFACT)), "application/zip", {
       "content-length": `${artifact_bytes}`,
       "content-disposition": `attachment; filename="campaign-${state_head.slice(-12)}.zip"`,

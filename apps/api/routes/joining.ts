@@ -2,6 +2,7 @@ import { hashJson } from "../../../lib/campaign/hash.ts";
 import { Refusal } from "../../../lib/campaign/refusal.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Services } from "../../../lib/server/services.ts";
+import { recordAudit } from "../../../lib/store/audit.ts";
 import { admitMember } from "../../../lib/store/members.ts";
 import { bindSeat, requireSeat } from "../../../lib/store/seats.ts";
 import type { Playing } from "../playing.ts";
@@ -23,7 +24,16 @@ export function joiningRoutes(router: Router, { db: { queries }, announce }: Ser
         "A spectator has no seat. Ask the GM for an invite, or as a bot, name the user in Turnkeeper-User.",
       );
     const { name = null, character: picked, new_character: made } = await call.body();
-    const seatId = outsider ? await admitMember(queries, campaignId, outsider, "player", name) : caller.seat;
+    const member = outsider && (await admitMember(queries, campaignId, outsider, "player", name));
+    if (member)
+      await recordAudit(
+        queries,
+        { role: "player", tokenId: member.id },
+        "joined",
+        { campaignId },
+        { via: outsider.via },
+      );
+    const seatId = member ? member.seat : caller.seat;
     const seat = await requireSeat(queries, campaignId, seatId ?? "");
     const character = made ? idFor(made.name, seat.seat) : picked;
     if (character === undefined || character === seat.character) return seat;
@@ -34,7 +44,9 @@ export function joiningRoutes(router: Router, { db: { queries }, announce }: Ser
       const sender = {
         campaignId,
         caller: { ...caller, role: "player" as const, seat: seat.seat },
+        trace: call.trace,
         deadline: () => call.deadline(),
+        requireRoom: () => call.requireRoom(),
       };
       const create = { op: "create", id: character, type: "character", name: made.name, attributes };
       const played = await playing.errand(sender, `join:${character}`, `/join ${made.name}`, { world: [create] });
@@ -46,6 +58,7 @@ export function joiningRoutes(router: Router, { db: { queries }, announce }: Ser
         );
     }
     const bound = await bindSeat(queries, campaignId, seat.seat, character);
+    await call.audit("seat_bound");
     announce({ about: "events", campaignId });
     return bound;
   });

@@ -8,7 +8,7 @@ import { inSnapshot } from "../../../lib/store/database.ts";
 import { searchPassages, stemsOf } from "../../../lib/store/passages.ts";
 import { rowsOfKinds } from "../../../lib/store/rows.ts";
 import { BLANK_STORY, readStory, storyForTable } from "../../../lib/store/story.ts";
-import { isGm, viewerOf } from "../gate.ts";
+import { isGm, viewerOf } from "../caller.ts";
 import type { Router } from "../router.ts";
 
 const PASSAGES_IN_AN_ANSWER = 4;

@@ -7,10 +7,11 @@ import { transactionView, withheldView } from "../../../lib/client/views.ts";
 import type { Services } from "../../../lib/server/services.ts";
 import { getCampaign } from "../../../lib/store/campaigns.ts";
 import { inSnapshot } from "../../../lib/store/database.ts";
+import { requireKept } from "../../../lib/store/events.ts";
 import { readLog } from "../../../lib/store/log.ts";
 import { findRows, rowsOfKinds, valuesOf, visibleRows } from "../../../lib/store/rows.ts";
 import { seenOf } from "../../../lib/store/seen.ts";
-import { viewerOf } from "../gate.ts";
+import { viewerOf } from "../caller.ts";
 import type { Router } from "../router.ts";
 import type { EventStreams } from "../streams.ts";
 
@@ -71,6 +72,7 @@ export function readingRoutes(router: Router, { db }: Services, streams: EventSt
         `Last-Event-ID must be one of this campaign's event ids, from 0 to ${eventSeq}.`,
       );
     }
+    if (resume !== undefined) await requireKept(db.queries, campaignId, Number(resume), eventSeq);
     call.c.header("x-accel-buffering", "no");
     return streamSSE(call.c, async (stream) => {
       // An id with no data tells a new client where it starts, so even a drop before its first event leaves no gap.

@@ -18,11 +18,13 @@ export function runRoutes(router: Router, services: Services, watches: Watches<t
   const {
     db: { queries },
     queues,
-    teams: { catalog },
+    groupTeams,
   } = services;
   const desk = new RunDesk(services, watches);
 
-  router.on(endpoints.getCatalog, async () => explainCatalog(catalog));
+  router.on(endpoints.getCatalog, async ({ campaignId }) =>
+    explainCatalog((await groupTeams.forCampaign(campaignId)).catalog),
+  );
 
   router.on(endpoints.startRun, async (call) => {
     const { campaignId } = call;
@@ -35,8 +37,10 @@ export function runRoutes(router: Router, services: Services, watches: Watches<t
         ? desk.cancel(call, runId)
         : desk.control(call, runId, action === "steer" ? { action, proposal } : { action });
     }
+    const { catalog, group } = await groupTeams.forCampaign(campaignId);
     const request = readRequest(catalog, JSON.parse(text));
-    await checkTokenCap(queries, campaignId, (await getCampaign(queries, campaignId)).settings.daily_token_cap);
+    await call.requireRoom();
+    await checkTokenCap(queries, campaignId, (await getCampaign(queries, campaignId)).settings.daily_token_cap, group);
     await checkRoomForRun(queries, campaignId);
     const name = request.kind === "profile" ? request.profile.name : request.strategy;
     const run = { id: newRunId(), campaignId, name, planDigest: planDigestOf(catalog, request) };
@@ -46,7 +50,7 @@ export function runRoutes(router: Router, services: Services, watches: Watches<t
       request.kind === "profile" && request.background ? 0 : call.deadline(),
       async () => {
         if (request.kind === "strategy" && request.journal)
-          await beginDurableRun(services, run, request.plan, request.journal);
+          await beginDurableRun(services, catalog, run, request.plan, request.journal);
         else await queueRun(queries, run, text);
         // If this is lost, the sweep finds the run.
         queues.enqueueRuns([run.id]).catch(() => {});

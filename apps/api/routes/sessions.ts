@@ -3,7 +3,9 @@ import { Refusal } from "../../../lib/campaign/refusal.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Grant, SignIn } from "../../../lib/client/web-endpoints.ts";
 import type { Services } from "../../../lib/server/services.ts";
+import { recordAudit } from "../../../lib/store/audit.ts";
 import { getCampaign } from "../../../lib/store/campaigns.ts";
+import { getGroup } from "../../../lib/store/groups.ts";
 import {
   addSignInLink,
   liveSessions,
@@ -13,21 +15,24 @@ import {
   spendSignInLink,
 } from "../../../lib/store/sessions.ts";
 import { hashSecret } from "../../../lib/store/tokens.ts";
-import { type Caller, type Gate, meOf } from "../gate.ts";
+import { bodyOf, originOf } from "../call.ts";
+import { type Caller, meOf } from "../caller.ts";
+import type { Gate } from "../gate.ts";
 import { json } from "../responses.ts";
-import type { Env, Router } from "../router.ts";
+import type { Router } from "../router.ts";
+import type { Env } from "../trace.ts";
 import { acceptInvite } from "./invites.ts";
 
-export function sessionRoutes(router: Router, { db: { queries } }: Services, gate: Gate): void {
+export function sessionRoutes(router: Router, { db: { queries }, settings }: Services, gate: Gate): void {
   const cookieOf = (c: Context<Env>) => gate.cookie.read((name) => c.req.header(name));
   // A proxy that ends TLS hides that from us, but the browser's own Origin does not.
-  const isSecure = (c: Context<Env>) => (c.req.header("origin") ?? router.originOf(c)).startsWith("https:");
+  const isSecure = (c: Context<Env>) => (c.req.header("origin") ?? originOf(c, settings)).startsWith("https:");
 
-  const grantOf = async (key: string, caller: Caller): Promise<Grant> => ({
-    ...meOf(caller),
-    key,
-    title: caller.campaignId && (await getCampaign(queries, caller.campaignId)).title,
-  });
+  async function grantOf(key: string, caller: Caller): Promise<Grant> {
+    const me = meOf(caller);
+    const title = me.campaign && (await getCampaign(queries, me.campaign)).title;
+    return { ...me, key, title: me.group ? (await getGroup(queries, me.group)).name : title };
+  }
 
   async function tokenHashFor(asked: SignIn): Promise<string> {
     if ("invite" in asked) return hashSecret((await acceptInvite(queries, asked.invite, asked.name)).token);
@@ -54,10 +59,13 @@ export function sessionRoutes(router: Router, { db: { queries } }: Services, gat
 
   router.open(endpoints.signIn, async (c) => {
     const old = cookieOf(c);
-    const tokenHash = await tokenHashFor(await router.bodyOf(c, endpoints.signIn.body));
-    const caller = await gate.holder(tokenHash);
-    if (!caller) throw new Refusal("unauthorized", "This token is unknown or was revoked.");
-    const { cookie, key } = await signIn(queries, old, tokenHash);
+    const asked = await bodyOf(c, endpoints.signIn.body, settings);
+    const caller = await router.limiter.signingIn(c.env.incoming, async () => {
+      const holder = await gate.holder(await tokenHashFor(asked));
+      if (!holder) throw new Refusal("unauthorized", "This token is unknown or was revoked.");
+      return holder;
+    });
+    const { cookie, key } = await signIn(queries, old, caller.tokenHash);
     return json(await grantOf(key, caller), 201, gate.cookie.write(cookie, SESSION_SECONDS, isSecure(c)));
   });
 
@@ -66,7 +74,9 @@ export function sessionRoutes(router: Router, { db: { queries } }: Services, gat
     return json({ grants: [] }, 200, gate.cookie.write("", 0, isSecure(c)));
   });
 
-  router.on(endpoints.createSignInLink, async ({ caller, origin }) => ({
-    url: `${origin}/#link=${await addSignInLink(queries, caller.tokenHash)}`,
-  }));
+  router.on(endpoints.createSignInLink, async ({ caller, origin }) => {
+    const scene = { campaignId: caller.campaignId ?? undefined, groupId: meOf(caller).group ?? undefined };
+    await recordAudit(queries, caller, "sign_in_link_made", scene);
+    return { url: `${origin}/#link=${await addSignInLink(queries, caller.tokenHash)}` };
+  });
 }

@@ -10,27 +10,23 @@ import { openTurns, releaseDue, releaseRound, setPaused } from "../../../lib/sto
 import { getCampaign, saveSettings } from "../../../lib/store/campaigns.ts";
 import { rowsOfKinds } from "../../../lib/store/rows.ts";
 import { requireSeat } from "../../../lib/store/seats.ts";
+import { type Caller, isGm, viewerOf } from "../caller.ts";
 import type { TurnDesk } from "../desk.ts";
-import { type Caller, isGm, viewerOf } from "../gate.ts";
 import type { Router } from "../router.ts";
 import { stateOf } from "../standing.ts";
 
 const SHOWN_TURNS = 100;
 
-export function tableRoutes(
-  router: Router,
-  { db: { queries }, teams: { catalog }, announce }: Services,
-  desk: TurnDesk,
-): void {
-  const shown = (caller: Caller, settings: Settings, version: number) => ({
+export function tableRoutes(router: Router, { db: { queries }, groupTeams, announce }: Services, desk: TurnDesk): void {
+  const shown = async (campaignId: string, caller: Caller, settings: Settings, version: number) => ({
     ...seenSettings(viewerOf(caller), settings),
-    ruling: adjudicatorOf(catalog, settings),
+    ruling: adjudicatorOf((await groupTeams.forCampaign(campaignId)).catalog, settings),
     version,
   });
 
   router.on(endpoints.getSettings, async ({ campaignId, caller }) => {
     const { settings, settingsVersion } = await getCampaign(queries, campaignId);
-    return shown(caller, settings, settingsVersion);
+    return shown(campaignId, caller, settings, settingsVersion);
   });
 
   router.on(endpoints.changeSettings, async (call) => {
@@ -38,6 +34,7 @@ export function tableRoutes(
     const { version, ...change } = await call.body();
     const { settings: before, settingsVersion } = await getCampaign(queries, campaignId);
     const settings = { ...before, ...change };
+    const { catalog } = await groupTeams.forCampaign(campaignId);
     const fault = (change.adjudicator === "team" || change.strategy) && strategyFault(catalog, settings.strategy);
     if (fault) throw new Refusal("invalid_request", `The team could not rule: ${fault}.`);
     for (const seat of new Set([...(change.initiative ?? []), ...(change.absent ?? [])]))
@@ -52,7 +49,7 @@ export function tableRoutes(
       );
     }
     desk.enqueue(await releaseDue(queries, campaignId));
-    return shown(caller, settings, settingsVersion + 1);
+    return shown(campaignId, caller, settings, settingsVersion + 1);
   });
 
   router.on(endpoints.getQueue, async ({ campaignId, caller }) => {

@@ -8,7 +8,8 @@ import type { Queries } from "../../../lib/store/database.ts";
 import { dismissMembers } from "../../../lib/store/members.ts";
 import { addSeat, bindSeat, listSeats, requireSeat } from "../../../lib/store/seats.ts";
 import { hashSecret, listTokens, newSecret, revokeToken, storeToken, type Token } from "../../../lib/store/tokens.ts";
-import { isUuid, meOf } from "../gate.ts";
+import { meOf } from "../caller.ts";
+import { isUuid } from "../gate.ts";
 import type { Router } from "../router.ts";
 
 const tokenView = ({ id, role, name, seat, via, outsideId, createdAt, revokedAt }: Token): shapes.Token => ({
@@ -47,25 +48,34 @@ export function tokenRoutes(router: Router, { db: { queries } }: Services): void
 
   router.on(endpoints.createToken, async (call) => {
     const wanted = await call.body();
-    return queries.transaction((tx) => issueToken(tx, call.campaignId, wanted));
+    return queries.transaction(async (tx) => {
+      const issued = await issueToken(tx, call.campaignId, wanted);
+      await call.audit("token_issued", { token_id: issued.token_id, role: issued.role }, tx);
+      return issued;
+    });
   });
 
   router.on(endpoints.listSeats, async ({ campaignId }) => ({ seats: await listSeats(queries, campaignId) }));
 
-  router.on(endpoints.bindSeat, async (call) =>
-    bindSeat(queries, call.campaignId, call.param("seat"), (await call.body()).character),
-  );
+  router.on(endpoints.bindSeat, async (call) => {
+    const bound = await bindSeat(queries, call.campaignId, call.param("seat"), (await call.body()).character);
+    await call.audit("seat_bound");
+    return bound;
+  });
 
   router.on(endpoints.listTokens, async (call) => ({
     tokens: (await listTokens(queries, call.campaignId)).map(tokenView),
   }));
 
-  router.on(endpoints.revokeToken, async (call) => {
-    const tokenId = call.param("token_id");
-    const token = isUuid(tokenId) && (await revokeToken(queries, call.campaignId, tokenId));
-    if (!token) throw new Refusal("not_found", "This campaign has no token with that token_id.");
-    // A bot's own token takes its users with it.
-    if (token.via && token.outsideId === null) await dismissMembers(queries, token.via, call.campaignId);
-    return tokenView(token);
-  });
+  router.on(endpoints.revokeToken, (call) =>
+    queries.transaction(async (tx) => {
+      const tokenId = call.param("token_id");
+      const token = isUuid(tokenId) && (await revokeToken(tx, call.campaignId, tokenId));
+      if (!token) throw new Refusal("not_found", "This campaign has no token with that token_id.");
+      // A bot's own token takes its users with it.
+      if (token.via && token.outsideId === null) await dismissMembers(tx, token.via, call.campaignId);
+      await call.audit("token_revoked", { token_id: token.id, role: token.role }, tx);
+      return tokenView(token);
+    }),
+  );
 }

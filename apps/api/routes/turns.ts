@@ -3,8 +3,8 @@ import { quote, Refusal } from "../../../lib/campaign/refusal.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Services } from "../../../lib/server/services.ts";
 import { listRuns } from "../../../lib/store/runs.ts";
+import { isGm } from "../caller.ts";
 import type { TurnDesk } from "../desk.ts";
-import { isGm } from "../gate.ts";
 import type { Playing } from "../playing.ts";
 import type { Router } from "../router.ts";
 import { isOwn, requireAttempt, standingOf, stateOf } from "../standing.ts";
@@ -34,6 +34,26 @@ export function turnRoutes(router: Router, { db: { queries } }: Services, desk: 
     return runs.length === 0
       ? standing
       : { ...standing, tokens: runs.reduce((sum, run) => sum + run.inputTokens + run.outputTokens, 0) };
+  });
+
+  router.on(endpoints.retryTurn, async (call) => {
+    const { campaignId } = call;
+    const turnId = call.param("turn_id");
+    const attempt = await requireAttempt(queries, campaignId, turnId);
+    if (attempt.status === "FAILED") return playing.play(call, attempt.turn);
+    if (attempt.status === "COMMITTED" || !isOnItsWay(attempt))
+      throw new Refusal("already_settled", `Turn ${quote(turnId)} is ${attempt.status}, so there is nothing to retry.`);
+    if (attempt.waitingFor)
+      throw new Refusal(
+        "invalid_request",
+        `Turn ${quote(turnId)} is not stuck. It waits for ${attempt.waitingFor === "round" ? "its round" : "the table to resume"}.`,
+      );
+    await call.requireRoom();
+    await playing.ensureSeed(campaignId);
+    const outcome = await (attempt.status === "HELD"
+      ? desk.release(campaignId, attempt, {}, call.deadline())
+      : desk.restart(campaignId, attempt, call.deadline()));
+    return playing.answer(call, turnId, outcome?.status === "HELD" ? undefined : outcome);
   });
 
   router.on(endpoints.withdrawTurn, async (call) => {

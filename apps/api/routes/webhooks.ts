@@ -3,12 +3,13 @@ import { timestamp } from "../../../lib/campaign/transaction.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type * as shapes from "../../../lib/client/webhook-endpoints.ts";
 import { formatOf, messageId } from "../../../lib/client/webhook-endpoints.ts";
-import { objectionTo } from "../../../lib/flow/addresses.ts";
 import type { Services } from "../../../lib/server/services.ts";
 import { askRedelivery, type Delivery, listDeliveries } from "../../../lib/store/deliveries.ts";
+import { requireKept } from "../../../lib/store/events.ts";
 import { removeOutlet, steerOutlet, stirOutlet } from "../../../lib/store/outlets.ts";
 import { newSigningSecret } from "../../../lib/store/tokens.ts";
 import { addWebhook, listWebhooks, rotateSecret, type Webhook } from "../../../lib/store/webhooks.ts";
+import { readOutboundUrl } from "../body.ts";
 import { isUuid } from "../gate.ts";
 import type { Router } from "../router.ts";
 
@@ -55,16 +56,13 @@ export function webhookRoutes(router: Router, { db: { queries }, vault, settings
 
   router.on(endpoints.createWebhook, async (call) => {
     const { url: given, format } = await call.body();
-    if (!URL.canParse(given))
-      throw new Refusal("invalid_request", "The url cannot be read. Give all of it, as in https://example.com/hook.");
-    const url = new URL(given);
-    const objection = objectionTo(url, settings.allowedHosts);
-    if (objection) throw new Refusal("invalid_request", objection);
+    const url = readOutboundUrl(given, settings.allowedHosts);
     const secret = newSigningSecret();
     const locked = { lockedUrl: vault.lock(url.href), lockedSecret: vault.lock(secret) };
     const wanted = { format: format ?? formatOf(url), origin: url.origin, ...locked };
     const id = await addWebhook(queries, call.campaignId, wanted, MAX_WEBHOOKS);
     if (!id) throw new Refusal("invalid_request", `A campaign can have ${MAX_WEBHOOKS} webhooks. Remove one first.`);
+    await call.audit("webhook_added", { webhook_id: id });
     return { ...webhookView(await find(call.campaignId, id)), secret };
   });
 
@@ -78,13 +76,18 @@ export function webhookRoutes(router: Router, { db: { queries }, vault, settings
     if (enabled === undefined && after === undefined)
       throw new Refusal("invalid_request", "Nothing would change. Give enabled, after, or both.");
     if (after !== undefined) requireEvent(hook, after);
+    // One that was disabled may have missed events that are gone, and the GM must choose to pass over them.
+    if (enabled || after !== undefined)
+      await requireKept(queries, call.campaignId, after ?? hook.cursor, hook.latestEvent);
     await steerOutlet(queries, hook.id, { enabled, cursor: after });
+    await call.audit("webhook_changed", { webhook_id: hook.id });
     return webhookView(await find(call.campaignId, hook.id));
   });
 
   router.on(endpoints.removeWebhook, async (call) => {
     const hook = await find(call.campaignId, call.param("webhook_id"));
     await removeOutlet(queries, hook.id);
+    await call.audit("webhook_removed", { webhook_id: hook.id });
     return webhookView(hook);
   });
 
@@ -92,6 +95,7 @@ export function webhookRoutes(router: Router, { db: { queries }, vault, settings
     const { id } = await find(call.campaignId, call.param("webhook_id"));
     const secret = newSigningSecret();
     await rotateSecret(queries, id, vault.lock(secret), !(await call.body()).drop_old);
+    await call.audit("webhook_changed", { webhook_id: id });
     return { ...webhookView(await find(call.campaignId, id)), secret };
   });
 
@@ -104,6 +108,7 @@ export function webhookRoutes(router: Router, { db: { queries }, vault, settings
     const { event_seq } = await call.body();
     const hook = await find(call.campaignId, call.param("webhook_id"));
     requireEvent(hook, event_seq);
+    await requireKept(queries, call.campaignId, event_seq - 1, hook.latestEvent);
     if (hook.disabledAt) throw new Refusal("invalid_request", "This webhook is disabled. Enable it first.");
     await queries.transaction(async (tx) => {
       await stirOutlet(tx, hook.id, true);

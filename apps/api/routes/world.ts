@@ -9,7 +9,7 @@ import type { Services } from "../../../lib/server/services.ts";
 import { findAttempt } from "../../../lib/store/inbox.ts";
 import { transactionAt } from "../../../lib/store/log.ts";
 import { findRows, rowsOfKinds, smallRows } from "../../../lib/store/rows.ts";
-import { isGm, viewerOf } from "../gate.ts";
+import { isGm, viewerOf } from "../caller.ts";
 import type { Router } from "../router.ts";
 
 /** Where a bare id is looked for, first to last. */

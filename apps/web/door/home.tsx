@@ -6,7 +6,13 @@ import { Action, Form } from "../kit/actions.tsx";
 import { Faint, Section } from "../kit/marks.tsx";
 import { Page, Sheet } from "../kit/page.tsx";
 
-const ROLE_NAMES = { gm: "You are the GM", player: "You have a seat", spectator: "You are watching", operator: "" };
+const ROLE_NAMES = {
+  gm: "You are the GM",
+  player: "You have a seat",
+  spectator: "You are watching",
+  operator: "",
+  owner: "",
+};
 
 function Beginnings({ operator }: { operator: Grant }) {
   const { client } = accessFor(operator);

@@ -16,13 +16,19 @@ const FORMATS = new Map<string, "json" | "yaml">([
   [".yml", "yaml"],
 ]);
 
+/** All that a catalog is compiled from, but for its Host. */
+export async function readSources(options: LoadOptions & { file?: string }) {
+  const { file, contracts } = options;
+  const config = loadConfig(file === undefined ? { configVersion: CONFIG_VERSION } : await readDocument(file), options);
+  const prompts = file === undefined ? undefined : await readPrompts(config, dirname(file));
+  return { config, prompts, contracts };
+}
+
 export async function readCatalog(
   options: LoadOptions & { file?: string; host: HostFacts; enableDurableRuns?: boolean },
 ): Promise<Catalog> {
-  const { file, host, contracts } = options;
-  const config = loadConfig(file === undefined ? { configVersion: CONFIG_VERSION } : await readDocument(file), options);
-  const prompts = file === undefined ? undefined : await readPrompts(config, dirname(file));
-  return compileCatalog(config, { host, prompts, contracts, enableDurableRuns: options.enableDurableRuns });
+  const { config, ...sources } = await readSources(options);
+  return compileCatalog(config, { ...sources, host: options.host, enableDurableRuns: options.enableDurableRuns });
 }
 
 function reportUnread(error: unknown, report: Report, what: string) {

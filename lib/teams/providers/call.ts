@@ -31,7 +31,7 @@ export async function call(endpoint: Endpoint, request: ChildRequest, connection
   let refusal = "";
 
   try {
-    const { stream } = await openStream(endpoint, request, connection.fetch);
+    const { stream } = await openStream(endpoint, request, connection.fetchWith(endpoint.lookup));
     for await (const part of stream) {
       if (part.type === "error") throw part.error;
       if (part.type === "text-delta" && !refusal) answer.push(part.delta);

@@ -1,9 +1,12 @@
+import type { LookupFunction } from "node:net";
 import type { HostFacts, ProviderFacts } from "../ports.ts";
 
 export interface Endpoint {
   kind: "openai" | "anthropic";
   url: string;
   key?: string;
+  /** Decides which addresses the URL's host may stand for. */
+  lookup?: LookupFunction;
 }
 
 export interface ProviderSettings extends HostFacts {
@@ -18,6 +21,8 @@ const KNOWN = new Map<string, { kind: Endpoint["kind"]; url: string; keyVariable
   ["ollama", { kind: "openai", url: "http://127.0.0.1:11434/v1" }],
   ["llamacpp", { kind: "openai", url: "http://127.0.0.1:8080/v1" }],
 ]);
+
+export const vendor = (name: string): Pick<Endpoint, "kind" | "url"> | undefined => KNOWN.get(name);
 
 const PREFIX = "TURNKEEPER_PROVIDER_";
 const VARIABLE = new RegExp(`^${PREFIX}([A-Z][A-Z0-9_]*)_(?:URL|KEY|KIND|CONTEXT|MAX_OUTPUT)$`);
