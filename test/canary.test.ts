@@ -162,3 +162,30 @@ test("a secret that another engine pasted into the recap is warned of, and stays
   expect((await table.play("2", { recap_append: "Yes, a vampire." })).body.code).toBe("sealed_leak");
   expect((await table.verify()).errors).toEqual([]);
 });
+
+test("every route that shows a GM a secret is in the audit log", async () => {
+  const { table } = await fullGame(server);
+  await table.play("refused", { world: [{ op: "adjust", record: "CANARY-npc", item: "gem", by: -9 }] });
+  const gm = await table.as("gm");
+  const { paths } = (await server.get("/openapi.json")).body;
+  const { sealed } = (await table.get("/secrets")).body;
+  const values = {
+    id: [table.id],
+    name: [...COMMANDS],
+    turn_id: [...(await table.turnIds()), "refused"],
+    row_id: sealed.map(({ id }) => id),
+    book: (await table.get("/books")).body.books.map(({ name }) => name),
+  };
+  const telling = new Set();
+  for (const [template, { get }] of Object.entries(paths)) {
+    if (!get || template.endsWith("/events")) continue;
+    const fill = (urls, [, name]) =>
+      urls.flatMap((url) => (values[name] ?? []).map((value) => url.replace(`{${name}}`, encodeURIComponent(value))));
+    for (const url of [...template.matchAll(/\{(\w+)\}/g)].reduce(fill, [template]))
+      if (/CANARY|WHISPERED/.test((await gm.api.get(`${url}?q=canary`)).text)) telling.add(`GET ${template}`);
+  }
+  const { entries } = (await gm.api.get("/v1/audit?action=secrets_read")).body;
+  const entered = entries.filter(({ token_id }) => token_id === gm.tokenId).map(({ detail }) => detail.route);
+  expect(telling.size).toBeGreaterThan(5);
+  expect([...telling].filter((route) => !entered.includes(route))).toEqual([]);
+});

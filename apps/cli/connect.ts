@@ -10,6 +10,10 @@ export interface CampaignOptions extends ServerOptions {
   campaign: string;
 }
 
+export interface GroupOptions extends ServerOptions {
+  group?: string;
+}
+
 /** A mistyped path counts too, so that it is reported as a missing file and not as a missing server. */
 export const isPackage = (campaign: string): boolean => existsSync(campaign) || /[\\/]|\.zip$/i.test(campaign);
 
@@ -42,4 +46,13 @@ export function connectToCampaign(options: CampaignOptions): Promise<Client> {
     throw new Error(`--campaign must be a hosted campaign's id here: \`turnkeeper import ${campaign}\` gives it one`);
   }
   return connect(options);
+}
+
+/** An owner need not name their own group. */
+export async function connectToGroup(options: GroupOptions): Promise<{ client: Client; group_id: string }> {
+  const client = await connect(options);
+  const { endpoints } = await import("../../lib/client/endpoints.ts");
+  const group_id = options.group || (await client.call(endpoints.me, {})).group;
+  if (!group_id) throw new Error("give --group, or use an owner's token: `turnkeeper group list` shows the ids");
+  return { client, group_id };
 }

@@ -3,7 +3,9 @@
 import { Command } from "commander";
 import { addCampaignVerbs, addFileVerbs } from "./flags/campaigns.ts";
 import { addDoctorVerbs } from "./flags/doctor.ts";
+import { addGroupVerbs } from "./flags/groups.ts";
 import { addGuestVerbs } from "./flags/guests.ts";
+import { addOperatorVerbs } from "./flags/operations.ts";
 import { addPackageVerbs } from "./flags/packages.ts";
 import { addPlayVerbs, addReadingVerbs } from "./flags/play.ts";
 import { addServerVerbs } from "./flags/server.ts";
@@ -30,6 +32,8 @@ export function makeProgram(output: Output): Command {
     };
   addServerVerbs(program.commandsGroup("Run a server:"));
   addDoctorVerbs(program, run);
+  addOperatorVerbs(program, run);
+  addGroupVerbs(program.commandsGroup("Host groups:"), run);
   addCampaignVerbs(program.commandsGroup("Set up a campaign:"), run);
   addFileVerbs(program, run);
   addGuestVerbs(program.commandsGroup("Bring people in:"), run);

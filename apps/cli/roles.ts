@@ -75,7 +75,6 @@ export async function runRoles(
     }
     // Somebody at a terminal wants it to stop now, and nothing is lost by that.
     if ((await told) === "SIGTERM") graceMs = settings.drainMs;
-    services.log.info({ grace_ms: graceMs }, "stopping");
   } finally {
     for (const stop of stops.reverse())
       await stop().catch((error) => console.error(`While stopping: ${error.message}`));

@@ -31,6 +31,7 @@ export async function startWorker(services: Services): Promise<{ stop(graceMs: n
   return {
     /** Takes no more work. A model that is answering has been paid for, so it gets `graceMs` to finish. */
     async stop(graceMs) {
+      log.info({ grace_ms: graceMs }, "the worker is stopping");
       const grace = sleep(graceMs, undefined, { ref: false });
       await Promise.all([stopTurns(grace), ...stops.map((stop) => stop())]);
       await Promise.race([runs.ended(), grace]);

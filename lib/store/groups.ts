@@ -6,7 +6,7 @@ import { Provider, type Quotas } from "../client/group-endpoints.ts";
 import type { Queries } from "./database.ts";
 
 /** What a new group is given. */
-const FIRST_QUOTAS: Quotas = { campaigns: 20, storage_bytes: 2 ** 30, daily_tokens: 2_000_000, access_tokens: 1000 };
+const FIRST_QUOTAS: Quotas = { campaigns: 20, storage_bytes: 1e9, daily_tokens: 2_000_000, access_tokens: 1000 };
 
 const StoredProvider = Provider.extend({ locked: z.string() });
 export type StoredProvider = z.infer<typeof StoredProvider>;

@@ -55,7 +55,7 @@ export async function startCluster(env = {}) {
   async function start(role, extraEnv = {}, port = "0") {
     const child = spawn(
       process.execPath,
-      [CLI, role, "--data-dir", folder, ...(role === "worker" ? [] : ["--port", port])],
+      [CLI, role, "--data-dir", folder, ...(role === "worker" && port === "0" ? [] : ["--port", port])],
       {
         env: {
           ...process.env,

@@ -19,6 +19,13 @@ export function count(text: string): number {
   return Number(text);
 }
 
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
+  return Number(text);
+}
+
+export const limit = (text: string): number | "none" => (text === "none" ? text : wholeNumber(text));
+
 export type Verb<Options> = (options: Options, output: Output, args: string[]) => Promise<Report>;
 
 export type Run = <Options>(load: () => Promise<Verb<Options>>) => (this: Command) => Promise<void>;

@@ -1,20 +1,14 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { ADJUDICATORS, clientVerb, count, HOSTED, type Run } from "./shared.ts";
+import { type Command, Option } from "commander";
+import { ADJUDICATORS, clientVerb, count, HOSTED, limit, type Run } from "./shared.ts";
 
 const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text].filter((each) => each !== "");
-
-function cap(text: string): number | "none" {
-  if (text === "none") return text;
-  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError('Give a whole number, or "none".');
-  return Number(text);
-}
 
 export function addTableVerbs(program: Command, run: Run): void {
   const table = () => import("../verbs/table.ts");
   clientVerb(program, "settings", "show how the table plays, or change it", HOSTED)
     .addOption(new Option("--adjudicator <name>", "who rules on turns").choices([...ADJUDICATORS, "default"]))
     .option("--strategy <name>", "for a team: quick, careful, or one from the teams config")
-    .option("--cap <tokens>", 'the most tokens to use in a day, or "none"', cap)
+    .option("--cap <tokens>", 'the most tokens to use in a day, or "none"', limit)
     .option("--line <text>", "what never happens in this story", collect)
     .option("--veil <text>", "what happens only off the page", collect)
     .option("--pin <id>", "a fact, record or secret that every prompt holds", collect)

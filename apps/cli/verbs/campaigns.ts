@@ -1,7 +1,8 @@
+import type { Client } from "../../../lib/client/client.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Campaign } from "../../../lib/client/shapes.ts";
 import { table } from "../../../lib/telling/text.ts";
-import { connect, type ServerOptions } from "../connect.ts";
+import { connect, type GroupOptions } from "../connect.ts";
 import type { Adjudicator } from "../flags/shared.ts";
 import { readJsonFile } from "../json-file.ts";
 import type { Report } from "../output.ts";
@@ -12,35 +13,40 @@ export const campaignLines = (done: string, { id, title }: Campaign): string[] =
   `  --campaign ${id}`,
 ];
 
-interface CreateOptions extends ServerOptions {
+interface CreateOptions extends GroupOptions {
   title: string;
   genesisFile?: string;
   adjudicator?: Adjudicator;
 }
 
 export async function create(options: CreateOptions): Promise<Report> {
-  const { title, genesisFile, adjudicator } = options;
+  const { title, genesisFile, adjudicator, group } = options;
   const genesis = genesisFile === undefined ? undefined : await readJsonFile(genesisFile, "--genesis-file");
   const campaign = await (await connect(options)).call(endpoints.createCampaign, {
-    body: { title, genesis, adjudicator },
+    body: { title, genesis, adjudicator, group },
   });
   return { json: { status: "PASS", ...campaign }, lines: () => campaignLines("Created", campaign) };
 }
 
-export async function list(options: ServerOptions): Promise<Report> {
-  const client = await connect(options);
+export async function everyCampaign(client: Client, group: string | undefined): Promise<Campaign[]> {
   const campaigns: Campaign[] = [];
   let after: string | undefined;
   do {
-    const page = await client.call(endpoints.listCampaigns, { query: { limit: 1000, after } });
+    const page = await client.call(endpoints.listCampaigns, { query: { limit: 1000, after, group } });
     campaigns.push(...page.campaigns);
     after = page.next ?? undefined;
   } while (after);
+  return campaigns;
+}
+
+export async function list(options: GroupOptions): Promise<Report> {
+  const campaigns = await everyCampaign(await connect(options), options.group);
+  const rows = campaigns.map((each) => [each.id, each.created_at, each.archived_at ? "archived" : "", each.title]);
   return {
     json: { status: "PASS", campaigns },
     lines: () =>
       campaigns.length
-        ? table([["ID", "CREATED", "TITLE"], ...campaigns.map((each) => [each.id, each.created_at, each.title])])
+        ? table([["ID", "CREATED", "", "TITLE"], ...rows])
         : ["No campaigns yet: start one with `turnkeeper create` or `turnkeeper import`."],
   };
 }

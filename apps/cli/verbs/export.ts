@@ -53,7 +53,12 @@ export async function checkpoint(options: ExportOptions, output: Output): Promis
   };
 }
 
-async function fetchPackage(client: Client, options: ExportOptions, file: string, output: Output) {
+export async function fetchPackage(
+  client: Client,
+  options: Pick<ExportOptions, "campaign" | "audience">,
+  file: string,
+  output: Output,
+) {
   const id = options.campaign;
   const made = await client.call(endpoints.exportCampaign, {
     id,

@@ -2,12 +2,12 @@ import { openAsBlob, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { labelled, size } from "../../../lib/telling/text.ts";
-import { connect, type ServerOptions } from "../connect.ts";
+import { connect, type GroupOptions } from "../connect.ts";
 import type { Output, Report } from "../output.ts";
 import { withScratchFile } from "../scratch.ts";
 import { campaignLines } from "./campaigns.ts";
 
-interface ImportOptions extends ServerOptions {
+interface ImportOptions extends GroupOptions {
   campaign?: string;
   title?: string;
 }
@@ -22,7 +22,11 @@ export async function importPackage(options: ImportOptions, output: Output, [arg
   const upload = async (zip: string, warnings: string[] = []): Promise<Report> => {
     const body = await openAsBlob(zip);
     const watched = output.watch(`Importing ${size(body.size)}`);
-    const imported = await client.call(endpoints.importCampaign, { query: { title: options.title }, body, ...watched });
+    const imported = await client.call(endpoints.importCampaign, {
+      query: { title: options.title, group: options.group },
+      body,
+      ...watched,
+    });
     const json = { status: "PASS", ...imported, warnings: [...new Set([...warnings, ...imported.warnings])] };
     return { json, lines: () => [...labelled("warning", json.warnings), ...campaignLines("Imported", imported)] };
   };
