@@ -1,5 +1,6 @@
 /** `npm run bench [PART…]`: the product through HTTP, with auth, all rules and fsync on. Each part has a fresh server. */
 import { availableParallelism, cpus } from "node:os";
+import { cost } from "./cost.ts";
 import { length, world } from "./flatness.ts";
 import { flood, idle, models } from "./neighbours.ts";
 import { packages } from "./packages.ts";
@@ -11,6 +12,7 @@ const PARTS = new Map([
     ([name, part]) => [name, () => withServer(part)] as const,
   ),
   ["models", models],
+  ["cost", cost],
 ]);
 
 console.log(`${availableParallelism()} cores (${cpus()[0]?.model}), Node ${process.versions.node}`);

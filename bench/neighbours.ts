@@ -2,10 +2,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Agent, request } from "undici";
 import { endpoints, pathTo } from "../lib/client/endpoints.ts";
-import { startProvider } from "../test/support/provider.ts";
 import { during, figure, report, timed, times, timingOf } from "./measure.ts";
+import { withModel } from "./model.ts";
 import { cpuMs, megabytes } from "./process.ts";
-import { type Server, withServer } from "./server.ts";
+import type { Server } from "./server.ts";
 import { CLIENTS, crowd, openTable, openTables, Player } from "./table.ts";
 
 /** Times one campaign's turns alone, and then while each load runs. */
@@ -33,16 +33,7 @@ export async function flood(server: Server): Promise<void> {
 
 export async function models(): Promise<void> {
   const [campaigns, overMs, callMs] = [1000, 20_000, 2000];
-  const provider = await startProvider();
-  const ruling = {
-    reasoning: "",
-    actions: [{ summary: "The wall is too slick.", minutes: 0, checks: [], effects: [] }],
-  };
-  provider.respond(({ schema }) => ({
-    delayMs: callMs,
-    ...(schema ? { json: ruling } : { text: "The stones are wet." }),
-  }));
-  await withServer(async (server) => {
+  await withModel(callMs, async (server) => {
     const players = (await openTables(server, campaigns)).map((table) => new Player(server, table));
     let latencies: number[] = [];
     const arrive = async () => {
@@ -53,7 +44,7 @@ export async function models(): Promise<void> {
     await bystander(server, { "model turns": arrive });
     report(`model turns of two ${callMs} ms calls`, timingOf(latencies, overMs));
     await Promise.all(players.map((player) => player.close()));
-  }, provider.env()).finally(provider.stop);
+  });
 }
 
 export async function idle(server: Server): Promise<void> {

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
+import { type FileHandle, mkdtemp, open, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -23,14 +23,15 @@ async function withListener(
   args: string[],
   env: NodeJS.ProcessEnv,
   use: (listener: Listener) => Promise<void>,
+  log?: FileHandle,
 ): Promise<void> {
   const child = spawn(process.execPath, [...process.execArgv, ...args], {
     env: { ...process.env, ...env },
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", log?.fd ?? "inherit"],
   });
   const exited = once(child, "exit");
   try {
-    for await (const line of createInterface(child.stdout)) {
+    for await (const line of child.stdout ? createInterface(child.stdout) : []) {
       const url = line.match(/listening on (\S+)/)?.[1];
       if (url && child.pid) return await use({ url, pid: child.pid });
     }
@@ -41,19 +42,32 @@ async function withListener(
   }
 }
 
-/** Lends the product as `npm start` runs it: one process with default settings, on stores of its own. */
+/** Lends the product as `npm start` runs it: one process, on stores of its own, logging to a file. Requests are counted, but never refused. */
 export async function withServer(use: (server: Server) => Promise<void>, env: NodeJS.ProcessEnv = {}): Promise<void> {
   const folder = await mkdtemp(join(tmpdir(), "turnkeeper-bench-"));
   const token = newSecret();
-  await withListener(
-    [CLI, "serve", "--port", "0", "--data-dir", folder],
-    { ...env, TURNKEEPER_OPERATOR_TOKEN: token },
-    (listener) => use({ ...listener, token, folder }),
-  ).finally(() => rm(folder, { recursive: true, force: true }));
+  const logFile = join(folder, "log");
+  const log = await open(logFile, "w");
+  try {
+    await withListener(
+      [CLI, "serve", "--port", "0", "--data-dir", folder],
+      { ...env, TURNKEEPER_OPERATOR_TOKEN: token, TURNKEEPER_MAX_REQUESTS: "1000000000" },
+      (listener) => use({ ...listener, token, folder }),
+      log,
+    );
+  } finally {
+    await log.close();
+    const troubles = (await readFile(logFile, "utf8")).match(/^(?!\{"level":30).+$/gm) ?? [];
+    for (const line of troubles.slice(0, 20)) console.error(line);
+    await rm(folder, { recursive: true, force: true });
+  }
 }
 
+export const databaseOf = async ({ folder }: Server): Promise<string | undefined> =>
+  process.env.DATABASE_URL ?? (await runningStores(folder))?.databaseUrl;
+
 /** Lends the peer, on the server's own Postgres. */
-export async function withPeer({ folder }: Server, use: (peer: Listener) => Promise<void>): Promise<void> {
-  const DATABASE_URL = process.env.DATABASE_URL ?? (await runningStores(folder))?.databaseUrl;
+export async function withPeer(server: Server, use: (peer: Listener) => Promise<void>): Promise<void> {
+  const DATABASE_URL = await databaseOf(server);
   await withListener([join(import.meta.dirname, "../../bench/peer/dist/peer.js")], { DATABASE_URL }, use);
 }

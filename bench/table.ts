@@ -20,7 +20,10 @@ export interface Table {
 
 export async function openTable(server: Server, genesis?: Json): Promise<Table> {
   const operator = new Client(server);
-  const { id } = await operator.call(endpoints.createCampaign, { body: { title: "Bench", genesis } });
+  // In a group of its own, with quotas that are checked but never reached.
+  const quotas = { storage_bytes: 1e12, daily_tokens: 1e12 };
+  const { group_id: group } = await operator.call(endpoints.createGroup, { body: { name: "Bench", quotas } });
+  const { id } = await operator.call(endpoints.createCampaign, { body: { title: "Bench", genesis, group } });
   const { token } = await operator.call(endpoints.createToken, { id, body: { role: "gm" } });
   return { id, token, turns: 0 };
 }

@@ -26,6 +26,7 @@ test("the README's commands work as they are written", async () => {
     "export",
     "import",
     "token",
+    "group",
   ]);
   expect(JSON.stringify(answers[2])).toContain("The lamp is lit.");
   expect(answers[4].state_head).toBe(answers[1].state_head);

@@ -115,6 +115,7 @@ export async function startCluster(options: {
     DATABASE_URL: postgres.proxy.url,
     REDIS_URL: redis.proxy.url,
     TURNKEEPER_OPERATOR_TOKEN: token,
+    TURNKEEPER_MAX_REQUESTS: "1000000000",
   };
   const log = openSync(join(folder, "product.log"), "a");
   defer(() => closeSync(log));
