@@ -35,3 +35,28 @@ test("any double and any integer survive being written and read", () => {
   });
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });
+
+test.each(["1", "1.", "1e", "-0 ", "\\"])("a string of %j over and over is read in linear time", (unit) => {
+  const text = `${unit.repeat(60_000)}x`;
+  const started = performance.now();
+  expect(parseJson(JSON.stringify([text]))).toEqual([text]);
+  expect(respell(`[${JSON.stringify(text)},1.0]`)).toBe(`[${JSON.stringify(text)},1.0]`);
+  expect(performance.now() - started).toBeLessThan(1000);
+});
+
+test("a string with millions of escapes does not overflow the stack", () => {
+  const [text, number] = parseJson(`["${"\\n".repeat(7e6)}",1.0]`);
+  expect([text.length, canonical(number)]).toEqual([7e6, "1.0"]);
+});
+
+test("numbers keep their form beside any string, however the text is spaced", () => {
+  const tricky = fc.string({ unit: fc.constantFrom(...'"\\\n 1.e-0,]') });
+  const number = fc.constantFrom("1.0", "-2.0", "1e+16", "-9007199254740993", "9007199254740993", "7");
+  const space = fc.constantFrom("", " ", "\r\n\t");
+  const property = fc.property(tricky, number, space, (text, literal, gap) => {
+    const tokens = ["{", JSON.stringify(text), ":", "[", JSON.stringify(text), ",", literal, "]", "}"];
+    expect(respell(tokens.join(gap))).toBe(tokens.join(""));
+    expect(respell(gap + literal + gap)).toBe(literal);
+  });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
+});

@@ -53,9 +53,11 @@ function numberOf(literal: string): JsonNumber {
   return asDouble(value);
 }
 
-// Matches every number whose form JSON.parse could lose, and now and then a harmless piece of a string.
-const MAYBE_LOSSY = /\d(?:[.eE]|\d{15})[-+.\deE]*(?:\s*[,\]}]|\s*$)|-0\s*(?:[,\]}]|$)/;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[-+.\deE]*/g;
+// Matches every number whose form JSON.parse could lose, and now and then a harmless piece of a string. It starts
+// only where a number can, or a long run of digits would be read again from each of them.
+const MAYBE_LOSSY = /(?:^|[[,:\s])(?:-?(?:\d+[.eE]|\d{16})[-+.\deE]*|-0)\s*(?:[,\]}]|$)/;
+// A group repeated for each escape would overflow the stack, so a string ends at its first quote that is not escaped.
+const STRING_OR_NUMBER = /"[^"\\]*"|".*?(?<!\\)(?:\\\\)*"|-?\d[-+.\deE]*/gs;
 // Input with a lone surrogate is refused, so one can mark a number's place without meeting its like.
 const MARK = "\udfff";
 
