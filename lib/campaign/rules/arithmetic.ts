@@ -34,31 +34,27 @@ export function movementsOf(changes: Change[]): Movement[] {
   return [...movements.values()];
 }
 
-/** How much of an account's spending the delta marks as a debt. A marked amendment excuses any amount. */
-function owedBy(account: string, { parts, delta }: Case, draft: Draft): Decimal | "any" {
-  const amended = (delta.correction?.amend ?? []).filter(({ debt }) => debt);
-  if (
-    amended.some(({ id }) =>
-      draft.changes.some(
-        ({ before }) => before?.kind === "ledger" && before.id === id && before.body.account === account,
-      ),
-    )
-  )
-    return "any";
-  const marked = parts.flatMap((part) => [
-    ...(part.ledger_append ?? [])
-      .filter((entry) => entry.debt && entry.account === account)
-      .map(({ amount }) => decimalOf(amount).neg()),
-    ...(part.ledger_transfers ?? [])
-      .filter((move) => move.debt && move.from === account)
+/** How much of a movement the delta marks as a debt. A marked amendment excuses any amount. */
+function owedIn({ account, unit, sealed }: Movement, { delta }: Case, draft: Draft): Decimal | "any" {
+  const isIn = (entry: { account: string; unit: string }) => entry.account === account && entry.unit === unit;
+  const amended = (delta.correction?.amend ?? []).flatMap(({ kind, id, debt }) =>
+    debt ? draft.changes.flatMap(({ before }) => (before?.kind === kind && before.id === id ? [before] : [])) : [],
+  );
+  if (amended.some((row) => row.kind === "ledger" && row.sealed === sealed && isIn(row.body))) return "any";
+  const { ledger_append = [], ledger_transfers = [] } = (sealed ? delta.hidden : delta) ?? {};
+  const marked = [
+    ...ledger_append.filter((entry) => entry.debt && isIn(entry)).map(({ amount }) => decimalOf(amount).neg()),
+    ...ledger_transfers
+      .filter((move) => move.debt && isIn({ account: move.from, unit: move.unit }))
       .map(({ amount }) => decimalOf(amount)),
-  ]);
+  ];
   return marked.reduce((sum, amount) => sum.plus(amount), ZERO);
 }
 
 export function checkOverdraft(turnCase: Case, draft: Draft, movements: Movement[]): void {
   const { state, turn } = turnCase;
-  for (const { account, unit, sealed, net } of movements) {
+  for (const movement of movements) {
+    const { account, unit, sealed, net } = movement;
     if (net.gte(0)) continue;
     // What is spent in the open is held to the open balance alone, so that no refusal hints at a hidden one.
     const hidden = sealed ? [...state.secrets.ledgerEntries].filter(({ body }) => body.account === account) : [];
@@ -72,7 +68,7 @@ export function checkOverdraft(turnCase: Case, draft: Draft, movements: Movement
     const before = after.minus(net);
     if (before.lt(0) || after.gte(0)) continue;
     const pays = turnCase.parts.some((part) => part.ledger_transfers?.some(({ from }) => from === account));
-    const owed = owedBy(account, turnCase, draft);
+    const owed = owedIn(movement, turnCase, draft);
     // A GM may open an account in the red: a loan, say. An adjudicator's starts at zero.
     const exists = hidden.length > 0 || state.get("balance", account) || pays || turn.ruled_by;
     if (!exists || owed === "any" || after.plus(owed).gte(0)) continue;

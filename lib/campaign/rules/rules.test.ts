@@ -103,6 +103,19 @@ describe("arithmetic and time", () => {
     expect(table.balance("coin")).toBe("-4881");
   });
 
+  test("a debt excuses only its own unit, and its own side", async () => {
+    const gems = (amount, more) => ({ ...earn(amount), unit: "gem", ...more });
+    await table.commits({ ledger_append: [gems(1, { entry_id: "gems" })] });
+    const loan = { from: "coin", to: "bank", amount: 500, unit: "gem", memo: "Lent", debt: true };
+    const correction = { reason: "Miscounted.", amend: [{ kind: "ledger", id: "gems", amount: -9, debt: true }] };
+    await table.refuses("overdraft", { ledger_append: [spend(121), gems(-500, { debt: true })] });
+    await table.refuses("overdraft", { ledger_append: [spend(121)], ledger_transfers: [loan] });
+    await table.refuses("overdraft", { ledger_append: [spend(121)], correction });
+    const hidden = { ledger_append: [{ ...spend(500), debt: true }] };
+    await table.refuses("overdraft", { ledger_append: [spend(121)], hidden });
+    await table.commits({ ledger_append: [spend(120)], correction, hidden });
+  });
+
   test("a GM may open an account below zero, and an adjudicator may not", async () => {
     await table.refuses(
       "overdraft",
@@ -518,6 +531,15 @@ test("an adjudicator cannot get round one rule by using another key", async () =
 test("a debt excuses only its own entry", async () => {
   await table.refuses("overdraft", { ledger_append: [spend(200), { ...spend(1), debt: true }] });
   await table.commits({ ledger_append: [spend(100), { ...spend(101), debt: true }] });
+});
+
+test("a sealed value changed in the open stays sealed, unless the same turn reveals it", async () => {
+  const curse = (value) => set({ attribute: "curse", value });
+  await table.commits({ hidden: { world: [curse(1)] } });
+  expect((await table.commits({ world: [curse(2)] })).domain_delta).toEqual({});
+  expect(table.rows.get("value", "ila/attribute/curse")).toMatchObject({ sealed: true, body: { value: 2 } });
+  await table.commits({ reveal: ["ila/attribute/curse"], world: [curse(3)] });
+  expect(table.rows.get("value", "ila/attribute/curse")).toMatchObject({ sealed: false, body: { value: 3 } });
 });
 
 test("a revealed value does not outlive its undone record", async () => {
