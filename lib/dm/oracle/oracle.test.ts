@@ -266,3 +266,11 @@ describe("the starter adventure", () => {
     }
   });
 });
+
+test("of two attributes that fit a check, the same one counts whichever was changed last", async () => {
+  const { table, say } = await sit({ world: [create("ila", "character", "Ila", { int: 8, wis: 16 })] }, "ila");
+  for (const attribute of ["int", "wis"]) {
+    await table.commits({ world: [{ op: "adjust", record: "ila", attribute, by: 1 }] });
+    expect((await say("I search the room.")).rolls[0].dice).toBe("2d6-1 # wits");
+  }
+});

@@ -109,13 +109,13 @@ export class Stage {
     const values = [...this.state.all("value")].flatMap(({ sealed, body }) =>
       !sealed && body.record === character && isNumber(body.value) ? [{ ...body, value: toNumber(body.value) }] : [],
     );
-    const { attributes } = APPROACHES[approach];
-    const rating =
-      values.find(({ section, name }) => section === "attribute" && attributes.includes(name.toLowerCase()))?.value ??
-      0;
-    const hasScores = values.some(
-      ({ section, name, value }) => section === "attribute" && RATED.has(name.toLowerCase()) && value >= LEAST_SCORE,
+    const rated = values.filter(({ section, name }) => section === "attribute" && RATED.has(name.toLowerCase()));
+    // In the approach's own order, since the state's changes whenever a value does.
+    const [fitting] = APPROACHES[approach].attributes.flatMap((usual) =>
+      rated.filter(({ name }) => name.toLowerCase() === usual),
     );
+    const rating = fitting?.value ?? 0;
+    const hasScores = rated.some(({ value }) => value >= LEAST_SCORE);
     const bonus = Math.floor(hasScores && rating >= WORST_SCORE ? (rating - 10) / 2 : rating);
     const equipped = values.some(({ section, name, value }) => section === "item" && value > 0 && this.says(name));
     const spent = (this.number(character, "hp") ?? 1) <= 0;
