@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
-import { verifyReceipt } from "./compatibility.ts";
+import { lockedPackages, verifyReceipt } from "./compatibility.ts";
 
 const sha = (bytes) => createHash("sha256").update(bytes).digest("hex");
 const tarball = Buffer.from("a tarball");
@@ -70,3 +70,8 @@ test.each([
     errors: expect.arrayContaining([expect.stringContaining(error)]),
   });
 });
+
+test.each([
+  ["an alias to nothing", "packages: *gone"],
+  ["too many aliases", `a: &a [1]\npackages: [${"*a, ".repeat(200)}]`],
+])("a lockfile with %s holds no packages", (_, text) => expect(lockedPackages(Buffer.from(text))).toEqual([]));

@@ -1,5 +1,5 @@
 /** Compatibility receipts: the Legion contract's, which we only check, and our own. Neither is signed. */
-import { parseAllDocuments } from "yaml";
+import { type Document, parseAllDocuments } from "yaml";
 import * as z from "zod";
 import { digestOfBytes } from "./document.ts";
 
@@ -57,10 +57,19 @@ const Lockfile = z.object({
   packages: z.record(z.string(), z.object({ name: Text.optional(), version: Text.optional() })),
 });
 
+function lockfileIn(document: Document): z.infer<typeof Lockfile> | undefined {
+  try {
+    return document.errors.length === 0 ? Lockfile.safeParse(document.toJS()).data : undefined;
+  } catch {
+    // A bad alias is not among the errors: it throws when it is resolved.
+    return undefined;
+  }
+}
+
 /** The packages in a lockfile of npm's or pnpm's. JSON is YAML too. Empty if it is neither. */
 export function lockedPackages(bytes: Uint8Array): Package[] {
   return parseAllDocuments(new TextDecoder().decode(bytes), { uniqueKeys: false }).flatMap((document) => {
-    const lockfile = document.errors.length === 0 ? Lockfile.safeParse(document.toJS()).data : undefined;
+    const lockfile = lockfileIn(document);
     return Object.entries(lockfile?.packages ?? {}).flatMap(([key, entry]) => {
       const [, pnpmName, pnpmVersion] = key.match(/^\/?(@?[^@]+)@(\d[^(]*)/) ?? [];
       const name = entry.name ?? key.match(/.*node_modules\/(.+)$/)?.[1] ?? pnpmName;
