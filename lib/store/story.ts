@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { isUtf8 } from "node:buffer";
 import { and, asc, desc, eq, lt, type SQL, sql } from "drizzle-orm";
 import { blobChunk, campaignFile, inbox, storyBlob, storyRow, transactionLog } from "../../db/schema/index.ts";
 import { FIRST_FILES, STORY_SO_FAR } from "../campaign/files.ts";
@@ -14,6 +14,7 @@ import {
   probesIn,
   type Sample,
 } from "../dm/memory/digest.ts";
+import { digestOf as digestOfBytes } from "../package/projections.ts";
 import { deleteBlob, writeBlob } from "./blobs.ts";
 import { getCampaign } from "./campaigns.ts";
 import { keyOf, type Queries } from "./database.ts";
@@ -24,11 +25,10 @@ export const BLANK_STORY = FIRST_FILES.get(STORY_SO_FAR) ?? "";
 
 /** As with a book, only the first 16 MiB are read. */
 const MOST_CHUNKS = 16;
+const MOST_BYTES = MOST_CHUNKS * 1024 * 1024;
 
 const fileOf = (campaignId: string) =>
   and(eq(campaignFile.campaignId, campaignId), eq(campaignFile.key, keyOf(STORY_SO_FAR)));
-
-const digestOfBytes = (bytes: Buffer) => createHash("sha256").update(bytes).digest("hex");
 
 /** One statement, so that a refresh cannot delete the blob between reading its name and reading its bytes. */
 async function storyBytes(db: Queries, campaignId: string): Promise<Buffer> {
@@ -52,25 +52,30 @@ export const hasDigest = async (db: Queries, campaignId: string): Promise<boolea
 const knownPublic = new Set<string>();
 const MOST_KNOWN = 20_000;
 
-/** Undefined if it repeats a secret. */
+/** A player's package has the file's own bytes, and an editor may read those in another encoding. */
+const readingsOf = (bytes: Buffer): string[] =>
+  isUtf8(bytes) ? [bytes.toString()] : [bytes.toString(), bytes.toString("latin1"), bytes.toString("utf16le")];
+
+/** Undefined if it repeats a secret, or may do so in a part that was not read. */
 export async function storyForTable(db: Queries, campaignId: string): Promise<string | undefined> {
   const bytes = await storyBytes(db, campaignId);
-  if (bytes.toString() === BLANK_STORY) return BLANK_STORY;
   // Our own digest is of visible rows, and to withhold it for a player's guess would confirm the guess.
   const isOurs = await db.$count(
     storyBlob,
     and(eq(storyBlob.campaignId, campaignId), eq(storyBlob.sha256, digestOfBytes(bytes))),
   );
-  const unchecked = (isOurs ? foundingText(bytes) : bytes).toString();
-  if (unchecked === BLANK_STORY) return bytes.toString();
+  const unchecked = isOurs ? foundingText(bytes) : bytes;
+  if (unchecked.toString() === BLANK_STORY) return bytes.toString();
   const state = new State((await getCampaign(db, campaignId)).tip);
   for (const row of await smallRows(db, campaignId)) state.add(row);
+  if (bytes.length === MOST_BYTES && !state.secrets.isEmpty) return undefined;
   if (knownPublic.size > MOST_KNOWN) knownPublic.clear();
   const history = historyOf(db, campaignId, {
     has: (key) => knownPublic.has(campaignId + key),
     add: (key) => knownPublic.add(campaignId + key),
   });
-  return (await neverPublic(state.secrets.find(unchecked), state, history)).length > 0 ? undefined : bytes.toString();
+  const matches = readingsOf(unchecked).flatMap((text) => state.secrets.find(text));
+  return (await neverPublic(matches, state, history)).length > 0 ? undefined : bytes.toString();
 }
 
 /** A fixed number of index lookups, however long the story is. */
