@@ -1,5 +1,4 @@
 /** Splits a delta into what the log may show and what it may only commit to. */
-import { decimalOf, numberFrom } from "../decimal.ts";
 import type { Delta } from "../delta.ts";
 import { Draft } from "../draft.ts";
 import { field, isObject, type Json, type JsonObject } from "../json.ts";
@@ -8,9 +7,10 @@ import { type Kind, type Opened, type Row, refKey } from "../rows.ts";
 import type { State } from "../state.ts";
 import { textsIn } from "../words.ts";
 import { idOf } from "../world/apply.ts";
-import { type Slot, slotsOf, type WorldOp } from "../world/ops.ts";
+import { slotsOf, type WorldOp } from "../world/ops.ts";
 import { open } from "./commitment.ts";
 import { findSealed, SEALABLE } from "./find.ts";
+import { splitOp } from "./split-op.ts";
 
 export interface Concealed {
   /** The delta as it was given, when nothing in it is sealed. */
@@ -51,9 +51,15 @@ export function conceal(state: State, given: JsonObject, delta: Delta): Conceale
       const parsed = items?.[index];
       return parsed !== undefined && isSealed(parsed) ? [[], [item]] : [[item], []];
     };
+  const halved =
+    (ops: WorldOp[] | undefined) =>
+    (item: Json, index: number): [Json[], Json[]] => {
+      const op = ops?.[index];
+      return op ? splitOp(item, op, (kind, id) => sealed.has(kind, id)) : [[item], []];
+    };
 
-  sort(shown, "establish", (item, index) => splitOp(item, delta.establish?.[index], sealed));
-  sort(shown, "world", (item, index) => splitOp(item, delta.world?.[index], sealed));
+  sort(shown, "establish", halved(delta.establish));
+  sort(shown, "world", halved(delta.world));
   sort(
     shown,
     "project_updates",
@@ -146,33 +152,9 @@ class Sealedness {
     return this.#changed.get(refKey({ kind, id })) ?? this.state.get(kind, id)?.sealed ?? false;
   }
 
-  hasSlot(slot: Slot): boolean {
-    return this.has("record", slot.record) || this.has("value", idOf(slot));
-  }
-
   /** A source such as "sealed:ambush" or "project:clock-2". A book's name is the GM's to cite in the open. */
   isCitedIn(source: Json | undefined): boolean {
     const ids = textsIn(source, false).flatMap((text) => [text, text.slice(text.indexOf(":") + 1)]);
     return ids.some((id) => SEALABLE.some((kind) => kind !== "file" && this.has(kind, id)));
   }
-}
-
-/** An operation's open half and its sealed half. Only a transfer can have both. */
-function splitOp(given: Json, op: WorldOp | undefined, sealed: Sealedness): [Json[], Json[]] {
-  if (!op || op.op === "create" || op.op === "fact") return [[given], []];
-  const slots = slotsOf(op);
-  const hiddenSlots = slots.filter((slot) => sealed.hasSlot(slot));
-  if (op.op === "transfer" && hiddenSlots.length === 1) {
-    const { from, to, quantity, op: _, ...rest } = op;
-    const end = ({ record }: Slot): Json => {
-      const by = numberFrom(decimalOf(quantity).times(record === from ? -1 : 1));
-      return { op: "adjust", record, by, ...rest };
-    };
-    return [slots.filter((slot) => !hiddenSlots.includes(slot)).map(end), hiddenSlots.map(end)];
-  }
-  const isSealed =
-    hiddenSlots.length > 0 ||
-    (op.op === "rename" && sealed.has("record", op.record)) ||
-    (op.op === "learn" && (sealed.has("fact", op.fact) || sealed.has("record", op.from ?? "")));
-  return isSealed ? [[], [given]] : [[given], []];
 }
