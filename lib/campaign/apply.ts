@@ -4,7 +4,7 @@ import { isObject, type Json, sameJson } from "./json.ts";
 import { settleBalances } from "./ledger.ts";
 import { diceDrawn, type Receipt, type Restored, rollsIn } from "./receipt.ts";
 import { quote, Refusal } from "./refusal.ts";
-import { type Body, DICE_ID, type Opened, type Row, RowShape, STATUS_ID } from "./rows.ts";
+import { type Body, DICE_ID, type Opened, type Row, RowShape, requestId, STATUS_ID } from "./rows.ts";
 import { open } from "./secrets/commitment.ts";
 import { findSealed } from "./secrets/find.ts";
 import { readShape } from "./shapes.ts";
@@ -97,7 +97,7 @@ function countDice(draft: Draft, step: Step): void {
   const { turnId, delta, seed } = step;
   for (const { answers } of delta.rolls ?? []) if (answers) draft.remove("request", answers);
   delta.ask_rolls?.forEach((body, index) => {
-    draft.put({ kind: "request", id: `request:${turnId}:${index}`, body });
+    draft.put({ kind: "request", id: requestId(turnId, index), body });
   });
   const dice = draft.get("dice", DICE_ID)?.body;
   const drawn = diceDrawn(rollsIn(step));

@@ -115,3 +115,5 @@ export function verdictOn(total: number, { difficulty, partial }: Pick<Roll, "di
     ...(partial !== undefined && { partial, mixed: total >= partial && total < difficulty }),
   };
 }
+
+export const outcomeOfRoll = ({ success, mixed }: Roll) => (success ? "success" : mixed ? "mixed" : "failure");

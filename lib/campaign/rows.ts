@@ -175,6 +175,12 @@ export const DICE_ID = "dice";
 /** A record's id holds no slash, so this names one value only. */
 export const valueId = (record: string, section: Section, name: string): string => `${record}/${section}/${name}`;
 
+/** The id of a roll that a turn asks for, by its place in `ask_rolls`. */
+export const requestId = (turnId: string, index: number): string => `request:${turnId}:${index}`;
+
+/** An account is a record's if it is named RECORD or RECORD/anything. */
+export const ownerOf = (account: string): string => account.split("/")[0] ?? account;
+
 /** True for a row that has a table in the contract's package. A secret leaves its table when it is revealed. */
 export const isContractRow = ({ kind, sealed }: Row): boolean =>
   isStory(kind) || kind === "status" || kind === "project" || (kind === "secret" && sealed);

@@ -9,12 +9,7 @@ import type { Turn } from "../campaign/turn.ts";
 import { pastOf } from "../campaign/undo.ts";
 import { sees, type Viewer } from "../campaign/view.ts";
 import { textsIn, wordsOf } from "../campaign/words.ts";
-
-export interface Passage {
-  source: string;
-  text: string;
-  sealed: boolean;
-}
+import type { Passage } from "./memory/passages.ts";
 
 export interface Material {
   settings: Settings;

@@ -2,12 +2,11 @@
 import * as z from "zod";
 import { decimalOf, numberFrom } from "../campaign/decimal.ts";
 import { field, isNumber, isObject, type Json, type JsonObject } from "../campaign/json.ts";
-import type { Roll } from "../campaign/receipt.ts";
 import { Refusal } from "../campaign/refusal.ts";
 import { STATUS_ID } from "../campaign/rows.ts";
 import type { State } from "../campaign/state.ts";
 import { timeAfter } from "../campaign/time.ts";
-import { Action, type CheckOutcome, type Effect, OUTCOMES } from "./ruling.ts";
+import { Action, type Effect, OUTCOMES } from "./ruling.ts";
 
 const MAX_CHECKS = 3;
 
@@ -19,9 +18,6 @@ export const Settled = z.object({
   sources: z.array(z.object({ source: z.string(), sealed: z.boolean() })),
 });
 export type Settled = z.infer<typeof Settled>;
-
-export const outcomeOfRoll = ({ success, mixed }: Roll): CheckOutcome =>
-  success ? "success" : mixed ? "mixed" : "failure";
 
 /** A check's words belong in its label, which can be left out if the roll is abandoned. */
 const withoutNotes = (dice: string): string => dice.replace(/\[[^\]]*\]|#.*/gs, "").trim();

@@ -1,13 +1,12 @@
 /** The narrator's half of a model turn. It is given the table's view and the result, so it has no secret to let slip. */
 import type { Decision } from "../campaign/decide.ts";
 import { canonical, isObject } from "../campaign/json.ts";
-import { receiptOf } from "../campaign/receipt.ts";
+import { outcomeOfRoll, receiptOf } from "../campaign/receipt.ts";
 import { Refusal } from "../campaign/refusal.ts";
 import { THE_TABLE } from "../campaign/view.ts";
 import { ReviewV1 } from "../teams/contracts.ts";
 import type { Artifact } from "../teams/run/outcome.ts";
 import { clip, promptFor } from "./context.ts";
-import { outcomeOfRoll } from "./effects.ts";
 import { proseFaults } from "./prose/prose.ts";
 import { wholeSentences } from "./prose/sentences.ts";
 import { type Told, tryOut } from "./referee.ts";

@@ -1,10 +1,10 @@
 /** The referee's half of a model turn: a ruling that the rules accept, fixed before any die is rolled. */
 import type { Decision } from "../campaign/decide.ts";
 import { sameJson } from "../campaign/json.ts";
-import { receiptOf } from "../campaign/receipt.ts";
+import { outcomeOfRoll, receiptOf } from "../campaign/receipt.ts";
 import { Refusal } from "../campaign/refusal.ts";
 import { promptFor } from "./context.ts";
-import { accountOf, deltaOf, outcomeOfRoll, rollsOf, type Settled } from "./effects.ts";
+import { accountOf, deltaOf, rollsOf, type Settled } from "./effects.ts";
 import { proseFaults } from "./prose/prose.ts";
 import { type Proposal, rehearse } from "./rehearse.ts";
 import { type Action, type CheckOutcome, Ruling } from "./ruling.ts";

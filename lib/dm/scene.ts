@@ -6,7 +6,7 @@ import type { State } from "../campaign/state.ts";
 import type { Turn } from "../campaign/turn.ts";
 import { sees, THE_TABLE } from "../campaign/view.ts";
 import { textsIn } from "../campaign/words.ts";
-import type { proseFaults } from "./prose/prose.ts";
+import type { Scene } from "./prose/scene.ts";
 
 /** The table's view of the state once these decisions are committed. */
 export function visibleAfter(state: State, decisions: Decision[]): Row[] {
@@ -19,7 +19,7 @@ export function visibleAfter(state: State, decisions: Decision[]): Row[] {
 }
 
 /** What prose about these decisions may say of the characters, the dice and the sums. */
-export function sceneOf(rows: Row[], turns: Turn[], decisions: Decision[]): Parameters<typeof proseFaults>[1] {
+export function sceneOf(rows: Row[], turns: Turn[], decisions: Decision[]): Scene {
   const entries = decisions.map(({ transaction }) => transaction.entry);
   const values = rows.flatMap((row) => (row.kind === "value" ? [row.body] : []));
   const numbersOf = (record: string) =>

@@ -3,6 +3,8 @@ export class PackageError extends Error {
   override name = "PackageError";
 }
 
+export const RESTORE = "Restore it from a checkpoint, or export the campaign again.";
+
 const MAX_NAME_SHOWN = 200;
 const MAX_NAMES_SHOWN = 10;
 

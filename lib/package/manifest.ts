@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { byCodePoint, canonical, isObject, type JsonObject, parseJson, sameJson } from "../campaign/json.ts";
-import { HASHED_FILES, type Metadata } from "../campaign/record.ts";
+import { CONTRACT, HASHED_FILES, type Metadata } from "../campaign/record.ts";
 import { PackageError } from "./error.ts";
 import { MANIFEST } from "./layout.ts";
 import type { Member } from "./members.ts";
@@ -31,7 +31,7 @@ export function readManifestFile({ file, size }: Member): JsonObject {
 
 /** What a manifest says that the database cannot tell us again. */
 export function extrasOf(manifest: JsonObject, metadata: Metadata): JsonObject {
-  const derivable = new Map(Object.entries({ ...metadata, campaign_package_version: "1.1" }));
+  const derivable = new Map(Object.entries({ ...metadata, campaign_package_version: CONTRACT }));
   return Object.fromEntries(
     Object.entries(manifest).filter(([name, value = null]) => {
       const derived = derivable.get(name);

@@ -12,7 +12,7 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Sqlite, { type Database } from "better-sqlite3";
-import { PackageError, quoteNames } from "./error.ts";
+import { PackageError, quoteNames, RESTORE } from "./error.ts";
 import type { Members } from "./members.ts";
 import { checkSchema, type TableColumns } from "./sqlite-schema.ts";
 
@@ -21,7 +21,6 @@ const HEADER_BYTES = 100;
 const PAGE_SIZE_AT = 16;
 const JOURNAL_MODE_AT = 18;
 const ROLLBACK_JOURNAL = Buffer.from([1, 1]);
-const RESTORE = "Restore it from a checkpoint, or export the campaign again.";
 
 /** Refuses a package whose database has writes still in a side file, and drops the side files that hold nothing. */
 export function withoutSqliteSidecars({ files, warnings }: Members): Members {

@@ -1,5 +1,5 @@
 import type { Database } from "better-sqlite3";
-import { PackageError, quoteNames } from "./error.ts";
+import { PackageError, quoteNames, RESTORE } from "./error.ts";
 
 export type TableColumns = Record<string, readonly string[]>;
 
@@ -137,5 +137,5 @@ function unsafe(what: string): PackageError {
 }
 
 function misshapen(fault: string): PackageError {
-  return new PackageError(`campaign.sqlite ${fault}. Restore it from a checkpoint, or export the campaign again.`);
+  return new PackageError(`campaign.sqlite ${fault}. ${RESTORE}`);
 }

@@ -3,6 +3,7 @@ import { rm } from "node:fs/promises";
 import { finished, type Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import yazl from "yazl";
+import { byCodePoint } from "../campaign/json.ts";
 import { Digest } from "./digest.ts";
 import { PACKAGE_FOLDERS } from "./members.ts";
 
@@ -54,8 +55,4 @@ export async function writeZip(
     await rm(zipFile, { force: true });
     throw error;
   }
-}
-
-function byCodePoint(a: string, b: string): number {
-  return Buffer.compare(Buffer.from(a), Buffer.from(b));
 }

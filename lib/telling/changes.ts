@@ -2,8 +2,8 @@
 import type { Delta } from "../campaign/delta.ts";
 import { field, type JsonNumber, toNumber } from "../campaign/json.ts";
 import { type Progress, progressOf } from "../campaign/progress.ts";
-import type { Receipt, Roll } from "../campaign/receipt.ts";
-import type { Opened } from "../campaign/rows.ts";
+import { outcomeOfRoll, type Receipt, type Roll } from "../campaign/receipt.ts";
+import { type Opened, ownerOf } from "../campaign/rows.ts";
 import { slotOf, type WorldOp } from "../campaign/world/ops.ts";
 import { STAGE_DIRECTIONS } from "../dm/oracle/stage.ts";
 import { counted, plain } from "./text.ts";
@@ -29,8 +29,8 @@ export const signed = (amount: JsonNumber): string =>
 
 export const isStageDirection = (attribute: string): boolean => SCENERY.includes(attribute);
 
-export const verdictText = ({ difficulty, success, mixed }: Roll): string | undefined =>
-  difficulty === undefined ? undefined : success ? "success" : mixed ? "mixed" : "failure";
+export const verdictText = (roll: Roll): string | undefined =>
+  roll.difficulty === undefined ? undefined : outcomeOfRoll(roll);
 
 /** The dice and their faces, without the total. */
 export const workingOf = ({ shown }: Roll): string => shown.replace(/ = -?[\d.]+$/, "");
@@ -103,20 +103,19 @@ function worldChange(op: WorldOp, table: Known): string | undefined {
 }
 
 export function changes(delta: Delta, receipt: Receipt | undefined, table: Known): string[] {
-  const owner = (account: string) => account.split("/")[0] ?? account;
-  const holder = (account: string) => table.nameOf(owner(account));
+  const holder = (account: string) => table.nameOf(ownerOf(account));
   const { location } = delta.status_patch ?? {};
   const undone = receipt?.undone?.length;
   return [
     ...(location ? [`Now at: ${table.nameOf(location)}`] : []),
     ...(delta.ledger_append ?? []).map(({ account, amount, unit, memo }) => {
-      const whose = owner(account) === table.character || account === unit ? "" : `${holder(account)}: `;
+      const whose = ownerOf(account) === table.character || account === unit ? "" : `${holder(account)}: `;
       return `${whose}${signed(amount)} ${unit}${memo ? ` (${memo})` : ""}`;
     }),
     ...(delta.ledger_transfers ?? []).map(({ from, to, amount, unit }) => {
       const sum = `${plain(amount)} ${unit}`;
-      if (owner(to) === table.character) return `+${sum}, from ${holder(from)}`;
-      return `${owner(from) === table.character ? "" : `${holder(from)}: `}−${sum}, to ${holder(to)}`;
+      if (ownerOf(to) === table.character) return `+${sum}, from ${holder(from)}`;
+      return `${ownerOf(from) === table.character ? "" : `${holder(from)}: `}−${sum}, to ${holder(to)}`;
     }),
     ...(delta.world ?? []).flatMap((op) => worldChange(op, table) ?? []),
     ...(delta.project_updates ?? []).map((update) => {

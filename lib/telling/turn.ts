@@ -1,6 +1,7 @@
 /** A committed turn as a table reads it, whatever it is shown on. */
 import { type Delta, DeltaShape } from "../campaign/delta.ts";
 import { type Receipt, type Roll, receiptOf } from "../campaign/receipt.ts";
+import { requestId } from "../campaign/rows.ts";
 import { type Entry, GENESIS } from "../campaign/transaction.ts";
 import type { TurnState } from "../client/shapes.ts";
 import { changes, type Known, revelations } from "./changes.ts";
@@ -47,7 +48,7 @@ export function tell(entry: Entry, known: Known): Telling {
     // A Genesis makes the whole world, and that is no news.
     changes: entry.turn_id === GENESIS ? [] : changes(delta, receipt, known),
     revealed: revelations(receipt),
-    asked: (delta.ask_rolls ?? []).map((request, index) => ({ id: `request:${entry.turn_id}:${index}`, ...request })),
+    asked: (delta.ask_rolls ?? []).map((request, index) => ({ id: requestId(entry.turn_id, index), ...request })),
   };
 }
 

@@ -5,7 +5,7 @@ import type { Part } from "../delta.ts";
 import { isObject } from "../json.ts";
 import { receiptOf } from "../receipt.ts";
 import { quote, Refusal } from "../refusal.ts";
-import { STATUS_ID } from "../rows.ts";
+import { ownerOf, STATUS_ID } from "../rows.ts";
 import type { Turn } from "../turn.ts";
 import { holdsPhrase } from "../words.ts";
 import { type Consent, slotsOf } from "../world/ops.ts";
@@ -57,8 +57,7 @@ function stakesIn({ state }: Case, part: Part): Stake[] {
     if (type && type !== "character") return [];
     return [{ chosen: consent.chosen, involuntary: consent.involuntary, what, character: type && id }];
   };
-  const account = (name: string, consent: Consent) =>
-    ownedBy(name.split("/")[0] ?? name, `the account ${quote(name)}`, consent);
+  const account = (name: string, consent: Consent) => ownedBy(ownerOf(name), `the account ${quote(name)}`, consent);
   // In a transfer between two player characters it is the giver who chooses, and the giver comes first.
   const holdings = opsOf({ parts: [part] }).flatMap((op) =>
     slotsOf(op)

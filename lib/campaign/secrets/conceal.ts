@@ -5,11 +5,10 @@ import { field, isObject, type Json, type JsonObject } from "../json.ts";
 import { quote, Refusal } from "../refusal.ts";
 import { type Kind, type Opened, type Row, refKey } from "../rows.ts";
 import type { State } from "../state.ts";
-import { textsIn } from "../words.ts";
 import { idOf } from "../world/apply.ts";
 import { slotsOf, type WorldOp } from "../world/ops.ts";
 import { open } from "./commitment.ts";
-import { findSealed, SEALABLE } from "./find.ts";
+import { findSealed, idsCitedIn, SEALABLE } from "./find.ts";
 import { splitOp } from "./split-op.ts";
 
 export interface Concealed {
@@ -154,7 +153,6 @@ class Sealedness {
 
   /** A source such as "sealed:ambush" or "project:clock-2". A book's name is the GM's to cite in the open. */
   isCitedIn(source: Json | undefined): boolean {
-    const ids = textsIn(source, false).flatMap((text) => [text, text.slice(text.indexOf(":") + 1)]);
-    return ids.some((id) => SEALABLE.some((kind) => kind !== "file" && this.has(kind, id)));
+    return idsCitedIn(source).some((id) => SEALABLE.some((kind) => kind !== "file" && this.has(kind, id)));
   }
 }

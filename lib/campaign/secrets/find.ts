@@ -1,7 +1,9 @@
 import type { SealedId } from "../delta.ts";
 import type { Draft } from "../draft.ts";
+import type { Json } from "../json.ts";
 import { quote, Refusal } from "../refusal.ts";
 import type { Row } from "../rows.ts";
+import { textsIn } from "../words.ts";
 
 /** The kinds that hold something to reveal. */
 export const SEALABLE = [
@@ -18,6 +20,10 @@ export const SEALABLE = [
 
 export const sealedRowsNamed = (draft: Draft, id: string): Row[] =>
   SEALABLE.flatMap((kind) => draft.peek(kind, id) ?? []).filter((row) => row.sealed);
+
+/** The ids that sources may name: "sealed:ambush" is that id, or else "ambush". */
+export const idsCitedIn = (sources: Json | undefined): string[] =>
+  textsIn(sources, false).flatMap((text) => [text, text.slice(text.indexOf(":") + 1)]);
 
 /** The sealed row that a GM means. A bare id is first a secret's, and otherwise that of the one sealed row with it. */
 export function findSealed(draft: Draft, named: SealedId, verb: string): Row {

@@ -4,6 +4,7 @@ import { type Ref, type Row, refKey } from "../rows.ts";
 import { entryTexts, rowTexts } from "../rules/leak.ts";
 import type { Transaction } from "../transaction.ts";
 import { PhraseFinder, textsIn } from "../words.ts";
+import { idsCitedIn } from "./find.ts";
 import { SecretIndex, type Telltale } from "./phrases.ts";
 
 export interface Exposure {
@@ -31,9 +32,7 @@ export function findExposure(log: Iterable<Transaction>, rows: Row[]): Exposure 
       ? textsIn(updates.map((update) => field(update, "progress_id") ?? null))
       : [];
     // An id as short as "12" would turn up by chance.
-    const cited = textsIn([entry.domain_delta, entry.source_references], false)
-      .flatMap((text) => [text, text.slice(text.indexOf(":") + 1)])
-      .filter((id) => id.length >= 4);
+    const cited = idsCitedIn([entry.domain_delta, entry.source_references]).filter((id) => id.length >= 4);
     const named = [...projects, ...cited].flatMap((id) => byId.get(id) ?? []);
     const found = entryTexts(entry).flatMap((text) => {
       const telltales = secrets.find(text);

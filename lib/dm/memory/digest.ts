@@ -1,5 +1,6 @@
 /** The Story So Far: the text that a campaign was founded with, and below a marker a digest of bounded size. */
-import { CLOSED_PROJECT_STATUSES, type Row } from "../../campaign/rows.ts";
+import { isOpen } from "../../campaign/projections.ts";
+import type { Row } from "../../campaign/rows.ts";
 import { toldBy } from "./passages.ts";
 import { clip } from "./split.ts";
 
@@ -26,9 +27,8 @@ export function probesIn(spans: { first: number; last: number }[]): number[] {
 }
 
 function openProjects(rows: Row[]): string[] {
-  const closed: readonly string[] = CLOSED_PROJECT_STATUSES;
   return rows.flatMap((row) =>
-    row.kind === "project" && !row.sealed && !closed.includes(row.body.status)
+    row.kind === "project" && !row.sealed && isOpen(row)
       ? [`${clip(row.body.title, 100)} (${row.body.status.toLowerCase()})`]
       : [],
   );

@@ -1,11 +1,10 @@
 /** GM-less play: dice and the campaign's own tables answer a declaration. docs/oracle.md gives the rules. */
 import type { AskedRoll } from "../../campaign/delta.ts";
 import type { JsonObject } from "../../campaign/json.ts";
-import type { Roll } from "../../campaign/receipt.ts";
+import { outcomeOfRoll, type Roll } from "../../campaign/receipt.ts";
 import { ENDED } from "../../campaign/rows.ts";
 import type { State } from "../../campaign/state.ts";
 import { timeAfter } from "../../campaign/time.ts";
-import { outcomeOfRoll } from "../effects.ts";
 import { Changes, canWriteBack } from "./changes.ts";
 import { type Clock, Clocks } from "./clocks.ts";
 import { Discretion } from "./discretion.ts";

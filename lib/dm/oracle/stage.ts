@@ -84,23 +84,23 @@ export class Stage {
   }
 
   text(record: string, name: string): string | undefined {
-    const value = this.#value(record, "attribute", name);
+    const value = this.attribute(record, name);
     return typeof value === "string" ? value : undefined;
   }
 
   number(record: string, name: string): number | undefined {
-    const value = this.#value(record, "attribute", name);
+    const value = this.attribute(record, name);
     return isNumber(value) ? toNumber(value) : undefined;
   }
 
   /** The story has settled the truth about this record, so dice must not answer for it. */
   isMystery(record: string): boolean {
-    return this.#value(record, "attribute", "mystery") === true;
+    return this.attribute(record, "mystery") === true;
   }
 
   /** A list of lines that a record keeps under `name`, to be drawn from. */
   table(thing: Thing | undefined, name: string): string[] {
-    const value = thing && this.#value(thing.id, "attribute", name);
+    const value = thing && this.attribute(thing.id, name);
     return Array.isArray(value) ? value.filter((line) => typeof line === "string") : [];
   }
 

@@ -183,7 +183,7 @@ const genesis: JsonObject = {
       type: "character",
       name,
       attributes: { ...attributes, hp: 4, max_hp: 4, description: pitch },
-      inventory: Object.fromEntries(Object.entries(inventory)),
+      inventory,
     })),
     ...PLACES,
     ...PEOPLE,

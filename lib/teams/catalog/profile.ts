@@ -3,9 +3,7 @@ import type { Report } from "../error.ts";
 import type { HostFacts } from "../ports.ts";
 import type { Profile, ResultContract, Route } from "./compiled.ts";
 import { deepFreeze } from "./frozen.ts";
-import { type ProfileSpec, promptKey } from "./schema.ts";
-
-export const BACKEND = "spawn";
+import { BACKEND, type ProfileSpec, promptKey } from "./schema.ts";
 
 interface Surroundings {
   host: HostFacts;

@@ -6,6 +6,7 @@ import { repeats } from "./parse.ts";
 export const CONFIG_VERSION = 2;
 export const KINDS = ["profiles", "teams", "strategies"] as const;
 export type Kind = (typeof KINDS)[number];
+export const BACKEND = "spawn";
 export const MAX_MEMBERS = 16;
 export const DEFAULT_DURABLE_POLICY = { maxStartsPerActivation: 16, maxConcurrentTasks: 4 } as const;
 const MIB = 1024 * 1024;
@@ -71,7 +72,7 @@ export const RouteSpec = z
 export const ProfileSpec = z
   .strictObject({
     description: Text,
-    subagentProvider: Text.default("spawn"),
+    subagentProvider: Text.default(BACKEND),
     routes: z
       .array(RouteSpec)
       .min(1)

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Limits, Stage } from "../catalog/compiled.ts";
+import { OBJECTIVE_CONTRACT } from "../contracts.ts";
 import { digest } from "../digest.ts";
 import { CHILD_FAULTS } from "../ports.ts";
 
@@ -105,7 +106,7 @@ interface Account extends Pick<Outcome, "runId" | "planDigest" | "artifacts"> {
 
 export function outcomeOf({ objective, completion, failures, ending, ...common }: Account): Outcome {
   if (ending) return { ...ending, ...common };
-  const given = artifactOf({ artifact: "objective", contract: "objective-v1" }, objective, false, false);
+  const given = artifactOf({ artifact: "objective", contract: OBJECTIVE_CONTRACT }, objective, false, false);
   const final = [...common.artifacts, given].find(({ name }) => name === completion);
   if (!final) {
     const missing = failure(

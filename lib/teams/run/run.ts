@@ -4,7 +4,7 @@ import type { Catalog, PlanBody, Stage } from "../catalog/compiled.ts";
 import { digest } from "../digest.ts";
 import { openPlan, type Plan } from "../plan.ts";
 import type { Host } from "../ports.ts";
-import type { readRequest } from "../request.ts";
+import type { Request } from "../request.ts";
 import {
   type Artifact,
   type ChildRecord,
@@ -39,8 +39,6 @@ export async function runPlan(catalog: Catalog, plan: Plan, host: Host, options:
     options,
   );
 }
-
-type Request = ReturnType<typeof readRequest>;
 
 /** A Profile request has no authored limits, so it gets these. */
 const PROFILE_LIMITS = { maxAgents: 1, maxConcurrent: 1, deadlineMs: 600_000, maxOutputBytes: 1024 * 1024 };
