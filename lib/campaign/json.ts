@@ -21,7 +21,7 @@ export type Writable = Json | Verbatim | readonly Writable[] | { readonly [key: 
 export class JsonError extends Error {}
 
 /** Deeper than this and the recursive walks here, and Python's, would run out of stack. */
-export const MAX_JSON_DEPTH = 900;
+const MAX_JSON_DEPTH = 900;
 
 export const isNumber = (value: unknown): value is JsonNumber => typeof value === "number" || value instanceof Numeral;
 

@@ -15,7 +15,7 @@ export interface Stamp {
 
 export const stampOf = ({ head, hash }: Stamp) => ({ state_head: head, transaction_hash: hash });
 
-export function storyItem(row: RowOf<StoryKind>): JsonObject {
+function storyItem(row: RowOf<StoryKind>): JsonObject {
   if (row.kind === "recap") return row.body;
   return { [row.kind === "ledger" ? "entry_id" : "event_id"]: row.id, ...row.body };
 }

@@ -51,7 +51,7 @@ export type Restored = z.infer<typeof RestoredShape>;
 export const SnapshotSealShape = z.object({ visible: text, sealed: z.array(text) });
 export type SnapshotSeal = z.infer<typeof SnapshotSealShape>;
 
-export const ReceiptShape = z.object({
+const ReceiptShape = z.object({
   engine: z.literal(ENGINE),
   format: z.literal(1),
   contract: z.literal("1.1"),

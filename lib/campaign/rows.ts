@@ -30,7 +30,7 @@ export const CLOSED_PROJECT_STATUSES = ["COMPLETE", "FAILED", "CANCELLED"] as co
 export const PROJECT_STATUSES = ["ACTIVE", "DORMANT", "BLOCKED", "LOCKED", ...CLOSED_PROJECT_STATUSES] as const;
 
 export const RECORD_TYPES = ["character", "npc", "place", "item", "faction"] as const;
-export const SECTIONS = ["attribute", "condition", "item", "knowledge"] as const;
+const SECTIONS = ["attribute", "condition", "item", "knowledge"] as const;
 export type Section = (typeof SECTIONS)[number];
 
 const text = z.string();

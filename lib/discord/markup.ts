@@ -1,7 +1,7 @@
 /** Turns text into Discord messages. All text is escaped here, so that only a block's style can format anything. */
 import { printable } from "../telling/text.ts";
 
-export const MESSAGE_CHARS = 2000;
+const MESSAGE_CHARS = 2000;
 
 /** `ours` is the bot's own Markdown, and must hold nobody else's words unless they have been through `inline`. */
 export interface Block {

@@ -27,7 +27,7 @@ function turnMessages(entry: Entry, known: Known): Message[] {
   const told = tell(entry, known);
   const receipt = receiptOf(entry);
   // Whether there was a whisper is itself sealed, so the button is on every turn that could hold one.
-  // The server's own adjudicators never whisper.
+  // The oracle never whispers. A team can, but every turn of its has a sealed part, so that is left to /whispers.
   const mayWhisper =
     receipt?.commitments !== undefined &&
     !["oracle", "team"].includes(receipt.ruled_by ?? "") &&

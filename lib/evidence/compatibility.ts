@@ -3,7 +3,7 @@ import { type Document, parseAllDocuments } from "yaml";
 import * as z from "zod";
 import { digestOfBytes } from "./document.ts";
 
-export const DSH_RECEIPT = "dsh-legion-compatibility-receipt-v2";
+const DSH_RECEIPT = "dsh-legion-compatibility-receipt-v2";
 export const OWN_RECEIPT = "turnkeeper-compatibility-receipt-v1";
 
 const Text = z.string().min(1);

@@ -11,7 +11,7 @@ export const Id = z
 const Text = z.string().min(1);
 const Digest = z.string().regex(/^sha256:[0-9a-f]{64}$/, "must be sha256: and 64 hex digits");
 export const Time = z.iso.datetime({ offset: true, error: "must be a time such as 2027-03-01T12:00:00Z" });
-export const Share = z.number().min(0).max(1);
+const Share = z.number().min(0).max(1);
 const Amount = z.number().min(0).nullable();
 
 export const Ref = z.strictObject({ uri: RelativePath, sha256: Digest });
@@ -121,7 +121,7 @@ export const Trust = z.strictObject({
 });
 export type Trust = z.infer<typeof Trust>;
 
-export const CASES = 12;
+const CASES = 12;
 export const REPEATS = 3;
 
 export const Pack = z.strictObject({

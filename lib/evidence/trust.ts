@@ -11,7 +11,7 @@ export const NO_TRUST: Trust = {
   heldOutPacks: {},
 };
 
-export function trustedKey(trust: Trust, role: Role, id: string): KeyObject {
+function trustedKey(trust: Trust, role: Role, id: string): KeyObject {
   const pem = Object.hasOwn(trust[role], id) ? trust[role][id] : undefined;
   return readKey("public", pem ?? refuse(`the trust store's ${role} do not include "${id}"`), `${role}.${id}`);
 }

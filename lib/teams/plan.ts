@@ -7,7 +7,7 @@ import { demandOf } from "./catalog/strategy.ts";
 import { digest } from "./digest.ts";
 import { Problems, TeamsError } from "./error.ts";
 
-export const MAX_TEXT_LENGTH = 100_000;
+const MAX_TEXT_LENGTH = 100_000;
 export const RequestText = Text.max(MAX_TEXT_LENGTH);
 
 const LimitName = LimitsSpec.keyof();

@@ -18,7 +18,7 @@ export const SEALABLE = [
   "file",
 ] as const;
 
-export const sealedRowsNamed = (draft: Draft, id: string): Row[] =>
+const sealedRowsNamed = (draft: Draft, id: string): Row[] =>
   SEALABLE.flatMap((kind) => draft.peek(kind, id) ?? []).filter((row) => row.sealed);
 
 /** The ids that sources may name: "sealed:ambush" is that id, or else "ambush". */

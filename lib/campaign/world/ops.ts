@@ -5,9 +5,9 @@ import { PROVENANCE, RECORD_TYPES, type Section } from "../rows.ts";
 import { AnyJson, AnyNumber, Name } from "../shapes.ts";
 
 const Label = Name.max(100).regex(/^\P{Cc}*$/u, "must not hold control characters");
-export const RecordId = Label.regex(/^[^/]*$/, "must not hold a slash");
+const RecordId = Label.regex(/^[^/]*$/, "must not hold a slash");
 
-export const Quantity = AnyNumber.refine((n) => Math.abs(toNumber(n)) <= 1e15, "must be between -1e15 and 1e15");
+const Quantity = AnyNumber.refine((n) => Math.abs(toNumber(n)) <= 1e15, "must be between -1e15 and 1e15");
 export const Positive = Quantity.refine((n) => toNumber(n) > 0, "must be more than zero");
 
 /** An object that passes through untouched, since its keys are the campaign's own names. */

@@ -19,7 +19,7 @@ function verbs(regular: string, irregular = ""): string {
   return `(?:${[...forms, ...(irregular === "" ? [] : [irregular])].join("|")})\\b`;
 }
 
-export const SAYS = verbs(
+const SAYS = verbs(
   "say ask reply answer whisper shout mutter murmur tell explain exclaim declare announce insist admit confess yell retort respond demand plead boast apologize apologise thank",
   "said|told|(?:calls?|cry|cries|blurts?) out",
 );

@@ -5,8 +5,6 @@ import type { Scene } from "./scene.ts";
 import { sentenceEnds } from "./sentences.ts";
 import { sumChecker } from "./sums.ts";
 
-export type { Scene };
-
 /**
  * What is unfair in an English narration, in words for the model that must mend it. A false alarm can fail a turn, so
  * doubtful cases pass, such as a character called only "she". Each sentence is judged alone, which keeps every

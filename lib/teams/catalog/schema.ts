@@ -155,6 +155,7 @@ export const StrategySpec = z.strictObject({
   advancement: z
     .strictObject({
       kind: z.literal("stair-step"),
+      // The contract requires it. It must name a slot, but only a person plans here.
       plannerMember: Name,
       verifierMember: Name,
       advancement: Advancement.default("checkpoint"),

@@ -158,7 +158,7 @@ export function suspend(draft: Draft, { owner, fence }: Lease, catalog: Catalog)
 const put = (draft: Draft, record: ContinuationRecord) =>
   draft.add({ type: "legion/continuation-state", data: { record: { ...record, updatedAt: draft.now } } });
 
-export const availableContinuation = ({ state }: Draft) =>
+const availableContinuation = ({ state }: Draft) =>
   Object.values(state.continuations).find(({ status }) => status === "available");
 
 /** Why the run's continuation can no longer be used, if it cannot. */

@@ -14,7 +14,7 @@ import { type ChildReceipt, type DurableHost, type Lease, type LeaseStore, requi
 import { recover } from "./recovery.ts";
 
 /** What a run was asked that its graph has no place for. The run's `contextDigest` names it. */
-export const Brief = z.object({ stableLength: z.number(), pace: Advancement.optional() });
+const Brief = z.object({ stableLength: z.number(), pace: Advancement.optional() });
 
 export interface Tenure {
   journal: Journal;
