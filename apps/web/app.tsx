@@ -4,12 +4,14 @@ import { Redirect, Route, Router, Switch } from "wouter";
 import { useHashLocation } from "wouter/use-hash-location";
 import { useGrants } from "./api/session.ts";
 import { Arrival, type Code } from "./door/arrival.tsx";
+import { AtCampaign } from "./door/at-campaign.tsx";
 import { Home } from "./door/home.tsx";
 import { Loaded, Waiting } from "./kit/loaded.tsx";
 import { TablePage } from "./table/table-page.tsx";
 
 const ScreenPage = lazy(() => import("./screen/screen-page.tsx"));
 const ConsolePage = lazy(() => import("./console/console-page.tsx"));
+const GroupPage = lazy(() => import("./group/group-page.tsx"));
 const ProofPage = lazy(() => import("./table/proof-page.tsx"));
 
 /** A link's code is taken out of the address and the history before anything else happens. */
@@ -37,12 +39,29 @@ export function App() {
             <Switch>
               <Route path="/">{() => <Home grants={grants} />}</Route>
               <Route path="/console">{() => <ConsolePage grants={grants} />}</Route>
-              <Route path="/table/:id/:seat?">
-                {({ id, seat }) => <TablePage key={id + seat} grants={grants} id={id} seeAs={seat} />}
+              <Route path="/group/:id/:tab?">
+                {({ id, tab }) => <GroupPage key={id} grants={grants} id={id} tab={tab} />}
               </Route>
-              <Route path="/proof/:id">{({ id }) => <ProofPage key={id} grants={grants} id={id} />}</Route>
+              <Route path="/table/:id/:seat?">
+                {({ id, seat }) => (
+                  <AtCampaign key={id + seat} grants={grants} id={id}>
+                    {(here) => <TablePage grants={here} id={id} seeAs={seat} />}
+                  </AtCampaign>
+                )}
+              </Route>
+              <Route path="/proof/:id">
+                {({ id }) => (
+                  <AtCampaign key={id} grants={grants} id={id}>
+                    {(here) => <ProofPage grants={here} id={id} />}
+                  </AtCampaign>
+                )}
+              </Route>
               <Route path="/screen/:id/:tab?">
-                {({ id, tab }) => <ScreenPage key={id} grants={grants} id={id} tab={tab} />}
+                {({ id, tab }) => (
+                  <AtCampaign key={id} grants={grants} id={id}>
+                    {(here) => <ScreenPage grants={here} id={id} tab={tab} />}
+                  </AtCampaign>
+                )}
               </Route>
               <Redirect to="/" replace />
             </Switch>

@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { createContext, useContext } from "react";
 import type * as z from "zod";
 import type { Input } from "../../../lib/client/client.ts";
@@ -14,19 +14,25 @@ export function useAccess(): Access & { id: string } {
   return access;
 }
 
+interface ReadOptions<T> {
+  refetchInterval?: (data: T | undefined) => number | false;
+  enabled?: boolean;
+  /** The last page stays until the next has come, and so the keyboard keeps its place. */
+  paged?: boolean;
+}
+
 export function useRead<E extends Endpoint & { answer: z.ZodType }>(
   endpoint: E,
   input: Input<E>,
-  {
-    refetchInterval,
-    enabled,
-  }: { refetchInterval?: (data: z.output<E["answer"]> | undefined) => number | false; enabled?: boolean } = {},
+  { refetchInterval, enabled, paged }: ReadOptions<z.output<E["answer"]>> = {},
 ) {
   const { client, key, id } = useAccess();
   return useQuery({
     queryKey: [id, endpoint.path, key, input],
-    queryFn: () => client.call(endpoint, input),
+    // A read that a newer one has replaced must not sit out a 429 and then be sent as well.
+    queryFn: ({ signal }) => client.call(endpoint, { ...input, signal }),
     enabled,
+    placeholderData: paged ? keepPreviousData : undefined,
     refetchInterval: ({ state }) => refetchInterval?.(state.data),
   });
 }

@@ -1,5 +1,7 @@
 import { QueryCache, QueryClient } from "@tanstack/react-query";
+import { endpoints } from "../../../lib/client/endpoints.ts";
 import { ApiError } from "../../../lib/client/errors.ts";
+import type { Problem } from "../../../lib/client/shapes.ts";
 
 export const SESSION = ["session"];
 
@@ -7,9 +9,14 @@ export const SESSION = ["session"];
 export const isRefusal = (error: unknown): error is ApiError =>
   error instanceof ApiError && error.problem.status < 500 && error.problem.status !== 429;
 
-/** A grant that has stopped working leaves the session, and its pages then say so. */
+export const hasCode = (error: unknown, code: Problem["code"]): boolean =>
+  error instanceof ApiError && error.problem.code === code;
+
+/** A grant that has stopped working leaves the session, and its pages then say so. So do an archived campaign's. */
 export function noteFailure(error: unknown): void {
   if (error instanceof ApiError && error.problem.status === 401) void cache.invalidateQueries({ queryKey: SESSION });
+  if (hasCode(error, "archived"))
+    void cache.invalidateQueries({ predicate: ({ queryKey }) => queryKey[1] === endpoints.getCampaign.path });
 }
 
 export const cache: QueryClient = new QueryClient({

@@ -6,6 +6,7 @@ import type { Role } from "../../../lib/client/shapes.ts";
 import type { Connection } from "../../../lib/client/transport.ts";
 import { type Grant, SEE_AS_HEADER, SESSION_HEADER, type SignIn } from "../../../lib/client/web-endpoints.ts";
 import { cache, SESSION } from "./cache.ts";
+import { fetchAndWarn } from "./throttle.ts";
 
 export interface Access {
   client: Client;
@@ -16,7 +17,7 @@ export interface Access {
 
 export function accessFor(grant: Pick<Grant, "key">, seeAs?: string): Access {
   const headers = { [SESSION_HEADER]: grant.key, ...(seeAs && { [SEE_AS_HEADER]: encodeURIComponent(seeAs) }) };
-  const connection = { url: location.origin, headers, retries: 2 };
+  const connection = { url: location.origin, headers, retries: 2, fetch: fetchAndWarn };
   return { client: new Client(connection), connection, key: `${grant.key} ${seeAs}` };
 }
 
@@ -24,15 +25,26 @@ const door = accessFor({ key: "none" }).client;
 
 export const useGrants = () => useQuery({ queryKey: SESSION, queryFn: () => door.call(endpoints.getSession, {}) });
 
-/** The first of these roles that the browser holds at this table. */
+/** Narrowest first, so that the audit log names the closest role. */
+export const AS_OWNER = ["owner", "operator"] as const;
+export const AS_GM = ["gm", ...AS_OWNER] as const;
+export const AS_ANYONE = ["player", ...AS_GM, "spectator"] as const;
+
+/** The first of these roles that the browser holds at this table. An owner is at none until `AtCampaign` has placed them. */
 export const grantAt = (grants: Grant[], id: string | null, ...roles: Role[]): Grant | undefined =>
   roles
     .flatMap((role) =>
       grants
-        .filter((grant) => grant.role === role && (grant.campaign ?? id) === id)
+        .filter((grant) => grant.role === role && (role === "operator" || grant.campaign === id))
         .sort((a, b) => Number(!a.character) - Number(!b.character)),
     )
     .at(0);
+
+/** One grant for each group that the browser owns, by name. */
+export const ownersIn = (grants: Grant[]): Grant[] =>
+  [...new Map(grants.filter(({ group }) => group).map((grant) => [grant.group, grant])).values()].sort(byTitle);
+
+export const byTitle = (a: Grant, b: Grant): number => `${a.title}`.localeCompare(`${b.title}`);
 
 export const refreshSession = (): Promise<void> => cache.invalidateQueries({ queryKey: SESSION });
 

@@ -1,10 +1,12 @@
 import type { Grant } from "../../../lib/client/web-endpoints.ts";
 import { AccessContext } from "../api/access.ts";
 import { accessFor, grantAt } from "../api/session.ts";
+import { Campaigns } from "../group/campaigns.tsx";
+import { Import } from "../group/import.tsx";
+import { AuditLog } from "../kit/audit-log.tsx";
 import { NotYours, Page, Sheet } from "../kit/page.tsx";
-import { Campaigns } from "./campaigns.tsx";
+import { Groups } from "./groups.tsx";
 import { Health } from "./health.tsx";
-import { Import } from "./import.tsx";
 
 export default function ConsolePage({ grants }: { grants: Grant[] }) {
   const grant = grantAt(grants, null, "operator");
@@ -16,6 +18,8 @@ export default function ConsolePage({ grants }: { grants: Grant[] }) {
           <Health />
           <Import />
           <Campaigns />
+          <Groups />
+          <AuditLog />
         </Sheet>
       </Page>
     </AccessContext>

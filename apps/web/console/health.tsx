@@ -1,16 +1,14 @@
-import { Anchor, SimpleGrid } from "@mantine/core";
+import { SimpleGrid } from "@mantine/core";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { counted } from "../../../lib/telling/text.ts";
 import { useRead } from "../api/access.ts";
 import { Loaded } from "../kit/loaded.tsx";
-import { Chip, Note, Row, Rows, Section, when } from "../kit/marks.tsx";
+import { Chip, Note, Row, Rows, Section } from "../kit/marks.tsx";
+import { StuckTurns } from "./stuck-turns.tsx";
+import { ToScreen } from "./to-screen.tsx";
 
 const age = (seconds: number): string =>
   seconds < 120 ? `${Math.round(seconds)} s` : `${Math.round(seconds / 60)} min`;
-
-const ToScreen = ({ campaign, title, tab }: { campaign: string; title: string; tab: string }) => (
-  <Anchor href={`#/screen/${campaign}/${tab}`}>{title}</Anchor>
-);
 
 export function Health() {
   return (
@@ -48,29 +46,19 @@ export function Health() {
               </Rows>
             </Section>
           )}
-          <SimpleGrid cols={{ base: 1, sm: 2 }}>
-            <Section title="Failed turns">
-              <Rows items={failed_turns} empty="None.">
-                {(turn) => (
-                  <Row key={turn.campaign + turn.turn_id} about={`${when(turn.accepted_at)} · ${turn.cause}`}>
-                    <ToScreen {...turn} tab="runs" />
-                  </Row>
-                )}
-              </Rows>
-            </Section>
-            <Section title="Failing deliveries">
-              <Rows items={failed_deliveries} empty="None.">
-                {(outlet) => (
-                  <Row key={outlet.outlet_id} about={outlet.error}>
-                    <ToScreen {...outlet} tab="outlets" />{" "}
-                    <Chip tone="bad">
-                      {outlet.kind}, {outlet.stopped ? "stopped" : counted(outlet.failures, "failure")}
-                    </Chip>
-                  </Row>
-                )}
-              </Rows>
-            </Section>
-          </SimpleGrid>
+          <StuckTurns failed={failed_turns} />
+          <Section title="Failing deliveries">
+            <Rows items={failed_deliveries} empty="None.">
+              {(outlet) => (
+                <Row key={outlet.outlet_id} about={outlet.error}>
+                  <ToScreen {...outlet} tab="outlets" />{" "}
+                  <Chip tone="bad">
+                    {outlet.kind}, {outlet.stopped ? "stopped" : counted(outlet.failures, "failure")}
+                  </Chip>
+                </Row>
+              )}
+            </Rows>
+          </Section>
         </>
       )}
     </Loaded>

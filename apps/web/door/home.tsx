@@ -1,57 +1,24 @@
-import { Button, Code, Group, PasswordInput, SimpleGrid, Text, TextInput, Title } from "@mantine/core";
-import { endpoints } from "../../../lib/client/endpoints.ts";
+import { Button, Code, PasswordInput, SimpleGrid, Text, Title } from "@mantine/core";
 import type { Grant } from "../../../lib/client/web-endpoints.ts";
-import { accessFor, go, grantAt, homeOf, signIn } from "../api/session.ts";
-import { Action, Form } from "../kit/actions.tsx";
+import { byTitle, go, grantAt, homeOf, ownersIn, signIn } from "../api/session.ts";
+import { Form } from "../kit/actions.tsx";
 import { Faint, Section } from "../kit/marks.tsx";
 import { Page, Sheet } from "../kit/page.tsx";
+import { Beginnings } from "./beginnings.tsx";
 
 const ROLE_NAMES = {
   gm: "You are the GM",
   player: "You have a seat",
   spectator: "You are watching",
   operator: "",
-  owner: "",
+  owner: "Your group: its campaigns, quotas and owners",
 };
-
-function Beginnings({ operator }: { operator: Grant }) {
-  const { client } = accessFor(operator);
-  /** In a role of its own, so that the operator plays as anyone else does, and is shown no secret. */
-  async function begin(role: "gm" | "player", body: { starter: true } | { title?: string; adjudicator: "gm" }) {
-    const { id } = await client.call(endpoints.createCampaign, { body });
-    const { code } = await client.call(endpoints.createInvite, { id, body: { role } });
-    go(homeOf(await signIn({ invite: code })));
-  }
-  return (
-    <SimpleGrid cols={{ base: 1, sm: 2 }}>
-      <Section
-        title="The starter adventure"
-        about="A short mystery, for one player or a few. It needs no model and no GM."
-      >
-        <Text ff="var(--book)" fs="italic" flex={1}>
-          The highest tide of the year is coming, and the bell that holds back the sea has not rung.
-        </Text>
-        <Group>
-          <Action variant="filled" size="sm" run={() => begin("player", { starter: true })}>
-            Play the starter adventure
-          </Action>
-        </Group>
-      </Section>
-      <Section
-        title="A campaign of your own"
-        about="You are its GM. You can hand the rulings to models or to the oracle later."
-      >
-        <Form submit="Start it" run={({ text }) => begin("gm", { title: text("title"), adjudicator: "gm" })}>
-          <TextInput name="title" label="Title" required maxLength={200} />
-        </Form>
-      </Section>
-    </SimpleGrid>
-  );
-}
 
 export function Home({ grants }: { grants: Grant[] }) {
   const operator = grantAt(grants, null, "operator");
-  const tables = grants.filter(({ campaign }) => campaign).sort((a, b) => `${a.title}`.localeCompare(`${b.title}`));
+  const tables = grants.filter(({ campaign }) => campaign).sort(byTitle);
+  const owners = ownersIn(grants);
+  const founders = operator ? [operator, ...owners] : owners;
   const tools = operator && (
     <Button component="a" href="#/console" variant="default" size="xs">
       Console
@@ -69,18 +36,17 @@ export function Home({ grants }: { grants: Grant[] }) {
           </Text>
         )}
         <SimpleGrid cols={{ base: 1, sm: 2 }}>
-          {tables.map((grant) => (
-            <a key={grant.key} className="card" href={`#${homeOf(grant)}`}>
+          {[...owners, ...tables].map((grant) => (
+            <a key={grant.key} className="card" href={grant.group ? `#/group/${grant.group}` : `#${homeOf(grant)}`}>
               <Title order={3}>{grant.title}</Title>
               <Faint>{ROLE_NAMES[grant.role]}</Faint>
             </a>
           ))}
         </SimpleGrid>
-        {operator ? (
-          <Beginnings operator={operator} />
-        ) : (
+        <Beginnings founders={founders} />
+        {!operator && (
           <Section
-            title="Getting in"
+            title={owners.length > 0 ? "Another table or group" : "Getting in"}
             about={
               <>
                 Open your GM's invite link. If you run this server, <Code>turnkeeper web</Code> prints a link that signs

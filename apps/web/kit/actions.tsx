@@ -5,7 +5,7 @@ import { notifications } from "@mantine/notifications";
 import { useMutation } from "@tanstack/react-query";
 import { type ComponentProps, type ReactNode, useRef } from "react";
 import { newTurnId } from "../api/access.ts";
-import { cache, isRefusal } from "../api/cache.ts";
+import { cache, hasCode, isRefusal } from "../api/cache.ts";
 import { Failure, whyNot } from "./marks.tsx";
 
 /** `run` keeps its turn id until the server has given an answer, so trying again after a lost one is the same turn. */
@@ -44,7 +44,11 @@ export function Action({ run, done, confirm, ...button }: ActionProps) {
   function act() {
     close();
     action.mutate(undefined, {
-      onError: (error) => notifications.show({ message: whyNot(error), color: "red", autoClose: 12_000 }),
+      onError(error) {
+        // `fetchAndWarn` has said that one already.
+        if (!hasCode(error, "rate_limited"))
+          notifications.show({ message: whyNot(error), color: "red", autoClose: 12_000 });
+      },
     });
   }
   return (
@@ -83,6 +87,8 @@ interface FormProps {
   run: (submitted: Submitted) => Promise<unknown>;
   submit: string;
   done?: string;
+  /** Its button is for what cannot be taken back. */
+  grave?: boolean;
   /** Leaves the fields as they are after a success. */
   keep?: boolean;
   onChange?: () => void;
@@ -90,7 +96,7 @@ interface FormProps {
   children?: ReactNode;
 }
 
-export function Form({ run, submit, done, keep, onChange, beside, children }: FormProps) {
+export function Form({ run, submit, done, grave, keep, onChange, beside, children }: FormProps) {
   const action = useAction(
     (data: FormData, turnId) => run({ data, turnId, text: (name) => data.get(name)?.toString().trim() || undefined }),
     done,
@@ -108,7 +114,12 @@ export function Form({ run, submit, done, keep, onChange, beside, children }: Fo
         {children}
         <Failure error={action.error} />
         <Group gap="xs">
-          <Button type="submit" renderRoot={focusable} loading={action.isPending}>
+          <Button
+            type="submit"
+            color={grave ? "var(--bad)" : undefined}
+            renderRoot={focusable}
+            loading={action.isPending}
+          >
             {submit}
           </Button>
           {beside}

@@ -75,9 +75,12 @@ export const Row = ({ children, about, actions }: { children: ReactNode; about?:
   </Group>
 );
 
+/** It takes the focus, so that it is in view and a screen reader reads it. */
 export const ShownOnce = ({ label, value }: { label: string; value: string }) => (
   <Group align="end" gap="xs" wrap="nowrap">
     <TextInput
+      key={value}
+      autoFocus
       flex={1}
       label={label}
       description="It is shown only this once."

@@ -13,7 +13,7 @@ import { useDocumentTitle } from "@mantine/hooks";
 import { Menu as MenuIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Grant } from "../../../lib/client/web-endpoints.ts";
-import { grantAt, signOut } from "../api/session.ts";
+import { AS_GM, grantAt, ownersIn, signOut } from "../api/session.ts";
 import mark from "../mark.svg";
 
 interface PageProps {
@@ -30,9 +30,10 @@ function Ways({ grants, id }: Pick<PageProps, "grants" | "id">) {
   const other = useComputedColorScheme() === "dark" ? "light" : "dark";
   const ways = [
     id && ["The table", `/table/${id}`],
-    id && grantAt(grants, id, "gm", "operator") && ["GM's screen", `/screen/${id}`],
+    id && grantAt(grants, id, ...AS_GM) && ["GM's screen", `/screen/${id}`],
     id && ["Check the record", `/proof/${id}`],
     ["All my tables", "/"],
+    ...ownersIn(grants).map(({ title, group }) => [`Group: ${title}`, `/group/${group}`]),
     grantAt(grants, null, "operator") && ["Operator's console", "/console"],
   ].filter((way) => Array.isArray(way));
   return (
@@ -45,7 +46,9 @@ function Ways({ grants, id }: Pick<PageProps, "grants" | "id">) {
       <Menu.Dropdown>
         {ways.map(([label, path]) => (
           <Menu.Item key={path} component="a" href={`#${path}`}>
-            {label}
+            <Text span inherit lineClamp={2}>
+              {label}
+            </Text>
           </Menu.Item>
         ))}
         <Menu.Divider />

@@ -10,6 +10,7 @@ import { saveAs } from "../api/transfer.ts";
 import { Action, Form } from "../kit/actions.tsx";
 import { Loaded } from "../kit/loaded.tsx";
 import { Chip, Row, Rows, Section } from "../kit/marks.tsx";
+import { InPlay } from "../table/archived.tsx";
 
 function Primer() {
   const { client, id, key } = useAccess();
@@ -81,25 +82,27 @@ export function Books() {
                       <Action run={() => client.download(endpoints.getBook, { id, book }, saveAs(book))}>
                         Download
                       </Action>
-                      {!shared && (
+                      <InPlay>
+                        {!shared && (
+                          <Action
+                            confirm={`The whole table can then read ${book}, and all its later versions.`}
+                            run={(turn_id) =>
+                              client.call(endpoints.playTurn, {
+                                id,
+                                body: { turn_id, declaration: "/reveal", delta: { reveal: [BOOKS + book] } },
+                              })
+                            }
+                          >
+                            Share
+                          </Action>
+                        )}
                         <Action
-                          confirm={`The whole table can then read ${book}, and all its later versions.`}
-                          run={(turn_id) =>
-                            client.call(endpoints.playTurn, {
-                              id,
-                              body: { turn_id, declaration: "/reveal", delta: { reveal: [BOOKS + book] } },
-                            })
-                          }
+                          confirm={`Remove ${book}? An undo brings it back.`}
+                          run={(turn_id) => client.call(endpoints.removeBook, { id, book, query: { turn_id } })}
                         >
-                          Share
+                          Remove
                         </Action>
-                      )}
-                      <Action
-                        confirm={`Remove ${book}? An undo brings it back.`}
-                        run={(turn_id) => client.call(endpoints.removeBook, { id, book, query: { turn_id } })}
-                      >
-                        Remove
-                      </Action>
+                      </InPlay>
                     </>
                   }
                 >
@@ -109,18 +112,20 @@ export function Books() {
             </Rows>
           )}
         </Loaded>
-        <Form
-          submit="Add the book"
-          run={async ({ data, turnId }) => {
-            const file = data.get("file");
-            if (file instanceof File)
-              await client.call(endpoints.putBook, { id, book: file.name, query: { turn_id: turnId }, body: file });
-          }}
-        >
-          <Input.Wrapper label="A file. One with a book's name replaces that book">
-            <Input type="file" name="file" required variant="unstyled" />
-          </Input.Wrapper>
-        </Form>
+        <InPlay>
+          <Form
+            submit="Add the book"
+            run={async ({ data, turnId }) => {
+              const file = data.get("file");
+              if (file instanceof File)
+                await client.call(endpoints.putBook, { id, book: file.name, query: { turn_id: turnId }, body: file });
+            }}
+          >
+            <Input.Wrapper label="A file. One with a book's name replaces that book">
+              <Input type="file" name="file" required variant="unstyled" />
+            </Input.Wrapper>
+          </Form>
+        </InPlay>
       </Section>
       <Section
         title="Primer"

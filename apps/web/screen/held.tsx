@@ -11,6 +11,7 @@ import { useAccess, useRead } from "../api/access.ts";
 import { Action, Form } from "../kit/actions.tsx";
 import { Waiting } from "../kit/loaded.tsx";
 import { Chip, Failure, Faint, Note } from "../kit/marks.tsx";
+import { RetryTurn } from "../kit/retry.tsx";
 import type { Known } from "../table/known.ts";
 import { Changes, Die, Spoken } from "../table/turn.tsx";
 import { Narration, useOutcome } from "./outcome.tsx";
@@ -98,12 +99,13 @@ function Draft({ turn: { turn_id, draft }, known }: { turn: Held; known: Known }
 export function HeldTurn({ turn, known }: { turn: Held; known: Known }) {
   const { client, id } = useAccess();
   const { turn_id, draft, reason } = turn;
+  const hasFailed = reason !== HELD.detail;
   const [own, { toggle }] = useDisclosure();
   const [rejecting, reject] = useDisclosure();
   return (
     <Stack component="article" className="card" gap="sm" aria-label={`Held: ${turn.declaration.slice(0, 80)}`}>
       <Spoken who={known.seatName(turn.seat ?? "")} words={turn.declaration} />
-      {reason !== HELD.detail && <Note tone="bad">{reason}</Note>}
+      {hasFailed && <Note tone="bad">{reason}</Note>}
       {/* Both stay, so that a look at one does not lose what was typed in the other. */}
       {draft && turn.status === "HELD" && (
         <div hidden={own}>
@@ -114,6 +116,7 @@ export function HeldTurn({ turn, known }: { turn: Held; known: Known }) {
         <OwnRuling turn_id={turn_id} known={known} />
       </div>
       <Group gap="xs">
+        {hasFailed && <RetryTurn id={id} turn_id={turn_id} />}
         {draft && (
           <Button size="xs" variant="default" onClick={toggle}>
             {own ? "Back to the draft" : "Write my own ruling"}

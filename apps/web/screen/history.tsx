@@ -7,6 +7,7 @@ import { Action, Form } from "../kit/actions.tsx";
 import { ExportButton } from "../kit/export.tsx";
 import { Loaded } from "../kit/loaded.tsx";
 import { Row, Rows, Section, when } from "../kit/marks.tsx";
+import { InPlay } from "../table/archived.tsx";
 import type { Logged } from "../table/live.ts";
 
 export function History({ turns, title }: { turns: Logged[]; title: string }) {
@@ -29,30 +30,38 @@ export function History({ turns, title }: { turns: Logged[]; title: string }) {
 
   return (
     <>
-      <Section
-        title="Undo"
-        about="Takes back a turn and all since, by a new entry in the log. Rolls, whispers and reveals stand."
-      >
-        <Form
-          submit="Undo"
-          done="Taken back."
-          // A turn that has come in since this list was drawn is not undone unseen.
-          run={({ text, turnId }) =>
-            client.call(endpoints.playTurn, {
-              id,
-              body: {
-                turn_id: turnId,
-                declaration: "/undo",
-                expected_head: turns.at(-1)?.resulting_state_head,
-                delta: { undo: { from: text("from"), reason: text("reason") } },
-              },
-            })
-          }
+      <InPlay>
+        <Section
+          title="Undo"
+          about="Takes back a turn and all since, by a new entry in the log. Rolls, whispers and reveals stand."
         >
-          <NativeSelect key={turns.at(-1)?.seq} name="from" label="Back to before" data={choices(standing)} required />
-          <TextInput name="reason" label="Why? The table reads this" required />
-        </Form>
-      </Section>
+          <Form
+            submit="Undo"
+            done="Taken back."
+            // A turn that has come in since this list was drawn is not undone unseen.
+            run={({ text, turnId }) =>
+              client.call(endpoints.playTurn, {
+                id,
+                body: {
+                  turn_id: turnId,
+                  declaration: "/undo",
+                  expected_head: turns.at(-1)?.resulting_state_head,
+                  delta: { undo: { from: text("from"), reason: text("reason") } },
+                },
+              })
+            }
+          >
+            <NativeSelect
+              key={turns.at(-1)?.seq}
+              name="from"
+              label="Back to before"
+              data={choices(standing)}
+              required
+            />
+            <TextInput name="reason" label="Why? The table reads this" required />
+          </Form>
+        </Section>
+      </InPlay>
       <Section
         title="Checkpoints"
         about="Every turn is kept anyway. A checkpoint marks one to come back to, as a new campaign."
@@ -72,9 +81,11 @@ export function History({ turns, title }: { turns: Logged[]; title: string }) {
             </Rows>
           )}
         </Loaded>
-        <Group>
-          <Action run={() => client.call(endpoints.saveCheckpoint, { id })}>Mark a checkpoint</Action>
-        </Group>
+        <InPlay>
+          <Group>
+            <Action run={() => client.call(endpoints.saveCheckpoint, { id })}>Mark a checkpoint</Action>
+          </Group>
+        </InPlay>
       </Section>
       <Section title="Fork from a turn" about="Makes a new campaign that ends at that turn. This one is left as it is.">
         <Form submit="Fork" run={({ text }) => fork({ turn_id: text("turn") }, text("title"))}>

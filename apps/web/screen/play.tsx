@@ -5,6 +5,7 @@ import { useAccess } from "../api/access.ts";
 import { Action, Form } from "../kit/actions.tsx";
 import { Loaded } from "../kit/loaded.tsx";
 import { Faint, Row, Rows, Section } from "../kit/marks.tsx";
+import { InPlay } from "../table/archived.tsx";
 import { useKnown, useQueue } from "../table/known.ts";
 import type { Logged } from "../table/live.ts";
 import { Turn } from "../table/turn.tsx";
@@ -17,28 +18,30 @@ export function Narrate({ title, about, submit }: { title: string; about: string
   const { client, id } = useAccess();
   const outcome = useOutcome();
   return (
-    <Section title={title} about={about}>
-      <Form
-        submit={submit}
-        done="Committed."
-        run={async ({ text, data, turnId }) => {
-          if (!text("narration") && outcome.isEmpty) throw new Error("Write something, or add a change.");
-          await client.call(endpoints.playTurn, {
-            id,
-            body: {
-              turn_id: turnId,
-              declaration: "/narrate",
-              narration: text("narration"),
-              delta: outcome.deltaOf(data),
-            },
-          });
-          outcome.clear();
-        }}
-      >
-        <Narration label="What does the table hear?" />
-        {outcome.changes}
-      </Form>
-    </Section>
+    <InPlay>
+      <Section title={title} about={about}>
+        <Form
+          submit={submit}
+          done="Committed."
+          run={async ({ text, data, turnId }) => {
+            if (!text("narration") && outcome.isEmpty) throw new Error("Write something, or add a change.");
+            await client.call(endpoints.playTurn, {
+              id,
+              body: {
+                turn_id: turnId,
+                declaration: "/narrate",
+                narration: text("narration"),
+                delta: outcome.deltaOf(data),
+              },
+            });
+            outcome.clear();
+          }}
+        >
+          <Narration label="What does the table hear?" />
+          {outcome.changes}
+        </Form>
+      </Section>
+    </InPlay>
   );
 }
 
@@ -47,50 +50,52 @@ export function Play({ turns }: { turns: Logged[] }) {
   const known = useKnown(undefined, turns.slice(-LATEST));
   return (
     <>
-      <Title order={2}>Waiting for you</Title>
-      <Loaded query={useQueue()}>
-        {(queue) => {
-          const [held, inLine] = [
-            queue.turns.filter(({ status }) => status === "HELD"),
-            queue.turns.filter(({ status }) => status !== "HELD"),
-          ];
-          return (
-            <>
-              {held.length === 0 && <Faint>No turn is held.</Faint>}
-              {/* A turn goes back in line while the team drafts it, and what the GM has typed must be there after. */}
-              {queue.turns.map((turn) => (
-                <div key={turn.turn_id} hidden={turn.status !== "HELD"}>
-                  <HeldTurn turn={turn} known={known} />
-                </div>
-              ))}
-              {inLine.length > 0 && (
-                <Section title="In line">
-                  <Rows items={inLine} empty="">
-                    {(turn) => (
-                      <Row
-                        key={turn.turn_id}
-                        about={standingText(turn)}
-                        actions={
-                          <Action run={() => client.call(endpoints.withdrawTurn, { id, turn_id: turn.turn_id })}>
-                            Withdraw
-                          </Action>
-                        }
-                      >
-                        <b>{known.seatName(turn.seat ?? "") ?? "The table"}:</b> {turn.declaration}
-                      </Row>
+      <InPlay>
+        <Title order={2}>Waiting for you</Title>
+        <Loaded query={useQueue()}>
+          {(queue) => {
+            const [held, inLine] = [
+              queue.turns.filter(({ status }) => status === "HELD"),
+              queue.turns.filter(({ status }) => status !== "HELD"),
+            ];
+            return (
+              <>
+                {held.length === 0 && <Faint>No turn is held.</Faint>}
+                {/* A turn goes back in line while the team drafts it, and what the GM has typed must be there after. */}
+                {queue.turns.map((turn) => (
+                  <div key={turn.turn_id} hidden={turn.status !== "HELD"}>
+                    <HeldTurn turn={turn} known={known} />
+                  </div>
+                ))}
+                {inLine.length > 0 && (
+                  <Section title="In line">
+                    <Rows items={inLine} empty="">
+                      {(turn) => (
+                        <Row
+                          key={turn.turn_id}
+                          about={standingText(turn)}
+                          actions={
+                            <Action run={() => client.call(endpoints.withdrawTurn, { id, turn_id: turn.turn_id })}>
+                              Withdraw
+                            </Action>
+                          }
+                        >
+                          <b>{known.seatName(turn.seat ?? "") ?? "The table"}:</b> {turn.declaration}
+                        </Row>
+                      )}
+                    </Rows>
+                    {inLine.some(({ waiting_for }) => waiting_for === "round") && (
+                      <Group>
+                        <Action run={() => client.call(endpoints.playRound, { id })}>Play the round now</Action>
+                      </Group>
                     )}
-                  </Rows>
-                  {inLine.some(({ waiting_for }) => waiting_for === "round") && (
-                    <Group>
-                      <Action run={() => client.call(endpoints.playRound, { id })}>Play the round now</Action>
-                    </Group>
-                  )}
-                </Section>
-              )}
-            </>
-          );
-        }}
-      </Loaded>
+                  </Section>
+                )}
+              </>
+            );
+          }}
+        </Loaded>
+      </InPlay>
       <Narrate
         title="Narrate"
         about="Unprompted, with any changes, rolls or requests for a roll."

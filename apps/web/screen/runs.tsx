@@ -6,6 +6,8 @@ import { useAccess, useRead } from "../api/access.ts";
 import { Action } from "../kit/actions.tsx";
 import { Loaded } from "../kit/loaded.tsx";
 import { Chip, Faint, Note, Row, Rows, Section, type Tone, when } from "../kit/marks.tsx";
+import { RetryTurn } from "../kit/retry.tsx";
+import { InPlay } from "../table/archived.tsx";
 import { DurableRun } from "./durable-run.tsx";
 
 const TONES: Record<string, Tone> = {
@@ -48,12 +50,34 @@ function Child({ child }: { child: Run["children"][number] }) {
   );
 }
 
+/** A failed turn has left the queue, so its runs are the only place where a GM meets it. */
+function FailedTurn({ turn_id }: { turn_id: string }) {
+  const { id } = useAccess();
+  const turn = useRead(endpoints.getTurn, { id, turn_id }).data;
+  return (
+    turn?.status === "FAILED" && (
+      <Note tone="bad" title="Its turn failed">
+        <Row
+          actions={
+            <InPlay>
+              <RetryTurn id={id} turn_id={turn_id} />
+            </InPlay>
+          }
+        >
+          {turn.problem?.detail}
+        </Row>
+      </Note>
+    )
+  );
+}
+
 function RunDetail({ run_id }: { run_id: string }) {
   const { client, id } = useAccess();
   return (
     <Loaded query={useRead(endpoints.getRun, { id, run_id }, { refetchInterval: (run) => !run?.ended_at && 1000 })}>
-      {({ children, outcome, ended_at, journal }) => (
+      {({ children, outcome, ended_at, journal, turn_id }) => (
         <Stack gap="xs">
+          {turn_id && <FailedTurn turn_id={turn_id} />}
           {journal && <DurableRun journal={journal} />}
           {outcome?.kind === "failed" && <Note tone="bad">{outcome.failure.message}</Note>}
           {outcome?.kind === "cancelled" && <Note>{outcome.reason}</Note>}

@@ -1,13 +1,14 @@
-import { NavLink, Stack } from "@mantine/core";
-import { useMemo, useState } from "react";
-import { endpoints } from "../../../lib/client/endpoints.ts";
+import { NavLink } from "@mantine/core";
+import { useMemo } from "react";
 import type { Grant } from "../../../lib/client/web-endpoints.ts";
-import { AccessContext, useAccess, useRead } from "../api/access.ts";
-import { accessFor, grantAt } from "../api/session.ts";
-import { Boundary } from "../kit/boundary.tsx";
+import { AccessContext, useAccess } from "../api/access.ts";
+import { AS_GM, accessFor, grantAt } from "../api/session.ts";
+import { AuditLog } from "../kit/audit-log.tsx";
 import { Chip } from "../kit/marks.tsx";
-import { NotYours, Page, Sheet } from "../kit/page.tsx";
-import { useQueue } from "../table/known.ts";
+import { NotYours, Page } from "../kit/page.tsx";
+import { Tabbed } from "../kit/tabbed.tsx";
+import { Archived } from "../table/archived.tsx";
+import { useCampaign, useQueue } from "../table/known.ts";
 import { useLive } from "../table/live.ts";
 import { Connection, PauseButton } from "../table/table-page.tsx";
 import { Books } from "./books.tsx";
@@ -20,17 +21,19 @@ import { Seats } from "./seats.tsx";
 import { Secrets } from "./secrets.tsx";
 import { Settings } from "./settings.tsx";
 
-const bringIntoView = (link: HTMLElement | null) => link?.scrollIntoView({ block: "nearest", inline: "center" });
-
 function Screen({ grants, tab }: { grants: Grant[]; tab: string }) {
   const { id, client } = useAccess();
   const { turns = [], connected } = useLive();
-  const title = useRead(endpoints.getCampaign, { id }).data?.title ?? "Turnkeeper";
+  const title = useCampaign().data?.title ?? "Turnkeeper";
   const held = useQueue().data?.turns.filter(({ status }) => status === "HELD").length ?? 0;
-  const [seen, setSeen] = useState([tab]);
-  if (!seen.includes(tab)) setSeen([...seen, tab]);
   const tabs = [
-    { path: "play", label: "Play", panel: <Play turns={turns} />, keep: true },
+    {
+      path: "play",
+      label: "Play",
+      panel: <Play turns={turns} />,
+      keep: true,
+      badge: held > 0 && <Chip tone="accent">{held} held</Chip>,
+    },
     { path: "secrets", label: "Secrets", panel: <Secrets />, keep: true },
     { path: "characters", label: "Characters", panel: <Characters />, keep: true },
     { path: "books", label: "Books and primer", panel: <Books />, keep: true },
@@ -39,6 +42,7 @@ function Screen({ grants, tab }: { grants: Grant[]; tab: string }) {
     { path: "seats", label: "Seats and invites", panel: <Seats /> },
     { path: "settings", label: "Settings", panel: <Settings /> },
     { path: "outlets", label: "Discord and webhooks", panel: <Outlets /> },
+    { path: "audit", label: "Audit log", panel: <AuditLog campaign={id} /> },
   ];
   const tools = (
     <>
@@ -48,32 +52,15 @@ function Screen({ grants, tab }: { grants: Grant[]; tab: string }) {
   );
   return (
     <Page title={title} grants={grants} id={id} tools={tools}>
-      <div className="screen">
-        <nav aria-label="The GM's screen">
-          {tabs.map(({ path, label }) => (
-            <NavLink
-              key={path}
-              href={`#/screen/${id}/${path}`}
-              label={label}
-              ref={path === tab ? bringIntoView : undefined}
-              aria-current={path === tab ? "page" : undefined}
-              rightSection={path === "play" && held > 0 && <Chip tone="accent">{held} held</Chip>}
-            />
-          ))}
-          <NavLink href={`#/table/${id}/*`} label="See as a player" />
-        </nav>
-        <Sheet>
-          {/* A half-written ruling, secret or primer must outlive a look at another tab. */}
-          {tabs.map(
-            ({ path, panel, keep }) =>
-              (path === tab || (keep && seen.includes(path))) && (
-                <Stack key={path} display={path === tab ? undefined : "none"}>
-                  <Boundary what="This part of the screen">{panel}</Boundary>
-                </Stack>
-              ),
-          )}
-        </Sheet>
-      </div>
+      <Tabbed
+        label="The GM's screen"
+        base={`/screen/${id}`}
+        tab={tab}
+        tabs={tabs}
+        links={<NavLink href={`#/table/${id}/*`} label="See as a player" />}
+      >
+        <Archived grants={grants} />
+      </Tabbed>
     </Page>
   );
 }
@@ -87,7 +74,7 @@ export default function ScreenPage({
   id: string;
   tab: string | undefined;
 }) {
-  const key = grantAt(grants, id, "gm", "operator")?.key;
+  const key = grantAt(grants, id, ...AS_GM)?.key;
   const access = useMemo(() => key && { ...accessFor({ key }), id }, [key, id]);
   if (!access) return <NotYours grants={grants} />;
   return (

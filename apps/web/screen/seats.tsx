@@ -132,7 +132,10 @@ export function Seats() {
       <Section title="Who can get in" about="Revoking takes effect within a second. The seat and its character stay.">
         <Loaded query={useRead(endpoints.listTokens, { id })}>
           {({ tokens }) => (
-            <Rows items={tokens.filter(({ revoked_at }) => !revoked_at)} empty="Only the operator.">
+            <Rows
+              items={tokens.filter(({ revoked_at }) => !revoked_at)}
+              empty="Only the operator, and the owners of its group."
+            >
               {({ token_id, role, name, via, created_at }) => (
                 <Row
                   key={token_id}

@@ -8,6 +8,7 @@ import { useAccess, useRead } from "../api/access.ts";
 import { Action, Form } from "../kit/actions.tsx";
 import { Loaded } from "../kit/loaded.tsx";
 import { Faint, Row, Rows, Section } from "../kit/marks.tsx";
+import { InPlay } from "../table/archived.tsx";
 import { useKnown } from "../table/known.ts";
 
 const SHOWN = 100;
@@ -22,25 +23,27 @@ export function Secrets() {
     client.call(endpoints.playTurn, { id, body: { turn_id, declaration, delta } });
   return (
     <>
-      <Section
-        title="Seal a secret"
-        about="The log gets only a commitment to it. When you reveal it, the players can see that it was there all along."
-      >
-        <Form
-          submit="Seal it"
-          done="Sealed."
-          run={({ text, turnId }) =>
-            commit(turnId, "/seal", { seal: [typedSecret(turnId, text("secret"), text("terms"))] })
-          }
+      <InPlay>
+        <Section
+          title="Seal a secret"
+          about="The log gets only a commitment to it. When you reveal it, the players can see that it was there all along."
         >
-          <Textarea name="secret" label="What is true" required />
-          <TextInput
-            name="terms"
-            label="Words that would give it away"
-            description="Between commas. Narration that uses one is refused."
-          />
-        </Form>
-      </Section>
+          <Form
+            submit="Seal it"
+            done="Sealed."
+            run={({ text, turnId }) =>
+              commit(turnId, "/seal", { seal: [typedSecret(turnId, text("secret"), text("terms"))] })
+            }
+          >
+            <Textarea name="secret" label="What is true" required />
+            <TextInput
+              name="terms"
+              label="Words that would give it away"
+              description="Between commas. Narration that uses one is refused."
+            />
+          </Form>
+        </Section>
+      </InPlay>
       <Loaded query={useRead(endpoints.listSecrets, { id })}>
         {({ sealed, revealed }) => {
           const found = sealed
@@ -77,7 +80,7 @@ export function Secrets() {
                           .filter(Boolean)
                           .join(" · ")}
                         actions={
-                          <>
+                          <InPlay>
                             {seat && (
                               <Action
                                 done="Whispered."
@@ -93,7 +96,7 @@ export function Secrets() {
                             >
                               Reveal
                             </Action>
-                          </>
+                          </InPlay>
                         }
                       >
                         {rowText(row)}

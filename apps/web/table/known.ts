@@ -11,6 +11,10 @@ import type { Logged } from "./live.ts";
 export const useCommand = (name: Command, query: { limit?: number; record?: string } = {}) =>
   useRead(endpoints.runCommand, { id: useAccess().id, name, query });
 
+/** No event says that a campaign has been archived or brought back. */
+export const useCampaign = () =>
+  useRead(endpoints.getCampaign, { id: useAccess().id }, { refetchInterval: () => 15_000 });
+
 export function useQueue() {
   // A turn that is being ruled on moves with no event to say so.
   return useRead(

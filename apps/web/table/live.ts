@@ -1,12 +1,12 @@
 /** Follows a campaign: its latest turns, narration that is still being told, and when to read the rest again. */
-import { useThrottledCallback } from "@mantine/hooks";
 import { useEffect, useReducer } from "react";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { TableEvent } from "../../../lib/client/events.ts";
 import type { LoggedTransaction, WithheldTransaction } from "../../../lib/client/shapes.ts";
 import { pause } from "../../../lib/client/transport.ts";
 import { useAccess } from "../api/access.ts";
-import { cache, isRefusal, noteFailure } from "../api/cache.ts";
+import { isRefusal, noteFailure } from "../api/cache.ts";
+import { makeRereader } from "./reread.ts";
 import { witness } from "./witness.ts";
 
 export type Logged = LoggedTransaction | WithheldTransaction;
@@ -61,20 +61,14 @@ function hear(live: Live, news: News): Live {
   }
 }
 
-const STIRRED: unknown[] = [endpoints.getQueue.path, endpoints.listSeats.path, endpoints.getTurn.path];
-
 export function useLive(): Live & { earlier: (() => Promise<void>) | undefined } {
   const { client, id } = useAccess();
   const [live, tell] = useReducer(hear, START);
-  const readAll = useThrottledCallback(() => cache.invalidateQueries({ queryKey: [id] }), 250);
-  const readQueue = useThrottledCallback(
-    () => cache.invalidateQueries({ queryKey: [id], predicate: ({ queryKey }) => STIRRED.includes(queryKey[1]) }),
-    250,
-  );
 
   useEffect(() => {
     const leaving = new AbortController();
     const { signal } = leaving;
+    const reread = makeRereader(id, signal);
     async function follow() {
       const stop = new AbortController();
       let first: Promise<void> | undefined;
@@ -91,7 +85,7 @@ export function useLive(): Live & { earlier: (() => Promise<void>) | undefined }
       }
       function onOpen() {
         tell({ type: "connected" });
-        if (first) readAll();
+        if (first) reread("all");
         first ??= readLatest().catch(() => stop.abort());
       }
       const options = {
@@ -106,8 +100,8 @@ export function useLive(): Live & { earlier: (() => Promise<void>) | undefined }
         if (stop.signal.aborted) return;
         tell(event);
         if (event.type === "turn_committed") witness(id, [event]);
-        if (event.type === "stirred") readQueue();
-        else if (event.event_id) readAll();
+        if (event.type === "stirred") reread("queue");
+        else if (event.event_id) reread("all");
       }
     }
     void (async () => {
@@ -121,7 +115,7 @@ export function useLive(): Live & { earlier: (() => Promise<void>) | undefined }
       }
     })();
     return () => leaving.abort();
-  }, [client, id, readAll, readQueue]);
+  }, [client, id]);
 
   const oldest = live.turns?.[0]?.seq;
   async function earlier() {

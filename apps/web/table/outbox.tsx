@@ -8,7 +8,7 @@ import type { TurnState } from "../../../lib/client/shapes.ts";
 import { rollFrom } from "../../../lib/telling/turn.ts";
 import { useAccess } from "../api/access.ts";
 import { isRefusal } from "../api/cache.ts";
-import { Note } from "../kit/marks.tsx";
+import { Faint, Note, whyNot } from "../kit/marks.tsx";
 
 export interface Sent {
   turn_id: string;
@@ -33,7 +33,7 @@ interface SendingProps {
 
 export function Sending({ sent, onAccepted, onEnded, onEdit }: SendingProps) {
   const { client, id, key } = useAccess();
-  const { data, error, failureCount } = useQuery<Pick<TurnState, "problem"> & { status: string }>({
+  const { data, error, failureReason } = useQuery<Pick<TurnState, "problem"> & { status: string }>({
     queryKey: [id, endpoints.getTurn.path, key, sent.turn_id, sent.accepted],
     queryFn: async () =>
       sent.accepted ? client.call(endpoints.getTurn, { id, turn_id: sent.turn_id }) : send(client, id, sent),
@@ -51,9 +51,10 @@ export function Sending({ sent, onAccepted, onEnded, onEdit }: SendingProps) {
   if (!problem)
     return (
       !sent.accepted &&
-      failureCount > 0 && (
+      failureReason && (
         <Note role="status" title="Not sent yet, and still trying">
           {sent.text}
+          <Faint>{whyNot(failureReason)}</Faint>
         </Note>
       )
     );

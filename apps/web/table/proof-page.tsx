@@ -3,12 +3,13 @@ import { useState } from "react";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Grant } from "../../../lib/client/web-endpoints.ts";
 import { counted } from "../../../lib/telling/text.ts";
-import { AccessContext, useAccess, useRead } from "../api/access.ts";
-import { accessFor, grantAt } from "../api/session.ts";
+import { AccessContext, useAccess } from "../api/access.ts";
+import { AS_ANYONE, accessFor, grantAt } from "../api/session.ts";
 import { Action, Form } from "../kit/actions.tsx";
 import { ExportButton, type Stage, StageBar } from "../kit/export.tsx";
 import { Note, Section } from "../kit/marks.tsx";
 import { NotYours, Page, Sheet } from "../kit/page.tsx";
+import { useCampaign } from "./known.ts";
 import { checkLog, type Findings } from "./proof.ts";
 import { vouchFor, witnessed } from "./witness.ts";
 
@@ -53,7 +54,7 @@ function Verdict({ findings }: { findings: Findings }) {
 
 function Proof({ grants, grant }: { grants: Grant[]; grant: Grant }) {
   const { client, id } = useAccess();
-  const { title = "Turnkeeper", turns = 0 } = useRead(endpoints.getCampaign, { id }).data ?? {};
+  const { title = "Turnkeeper", turns = 0, archived_at } = useCampaign().data ?? {};
   const [remembered] = useState(witnessed(id));
   const [stage, setStage] = useState<Stage>();
   const [findings, setFindings] = useState<Findings>();
@@ -65,7 +66,7 @@ function Proof({ grants, grant }: { grants: Grant[]; grant: Grant }) {
     if (found.errors.length === 0 && expected === remembered) vouchFor(id, found.hash);
     setFindings(found);
   }
-  const publish = grant.role !== "spectator" && (
+  const publish = grant.role !== "spectator" && !archived_at && (
     <Action
       size="sm"
       done="The seed is published, and a new one is sealed. Check again."
@@ -127,7 +128,7 @@ function Proof({ grants, grant }: { grants: Grant[]; grant: Grant }) {
 }
 
 export default function ProofPage({ grants, id }: { grants: Grant[]; id: string }) {
-  const grant = grantAt(grants, id, "player", "gm", "operator", "spectator");
+  const grant = grantAt(grants, id, ...AS_ANYONE);
   if (!grant) return <NotYours grants={grants} />;
   return (
     <AccessContext value={{ ...accessFor(grant), id }}>

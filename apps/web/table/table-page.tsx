@@ -9,16 +9,17 @@ import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Grant } from "../../../lib/client/web-endpoints.ts";
 import { sceneOf } from "../../../lib/telling/views.ts";
 import { AccessContext, useAccess, useRead } from "../api/access.ts";
-import { accessFor, grantAt } from "../api/session.ts";
+import { AS_ANYONE, AS_GM, accessFor, grantAt } from "../api/session.ts";
 import { Action } from "../kit/actions.tsx";
 import { Loaded, Waiting } from "../kit/loaded.tsx";
 import { Chip, Faint } from "../kit/marks.tsx";
 import { NotYours, Page } from "../kit/page.tsx";
 import { Record } from "../record/record.tsx";
+import { Archived, InPlay } from "./archived.tsx";
 import { ChooseCharacter } from "./choose.tsx";
 import { Composer } from "./composer.tsx";
 import { Feed } from "./feed.tsx";
-import { useCommand, useKnown, useQueue } from "./known.ts";
+import { useCampaign, useCommand, useKnown, useQueue } from "./known.ts";
 import { Line } from "./line.tsx";
 import { useLive } from "./live.ts";
 
@@ -26,14 +27,16 @@ export function PauseButton({ client }: { client: Client }) {
   const { id } = useAccess();
   const paused = useQueue().data?.paused;
   return (
-    <Action
-      h={34}
-      flex="none"
-      variant={paused ? "filled" : "default"}
-      run={() => client.call(paused ? endpoints.resume : endpoints.pause, { id })}
-    >
-      {paused ? "Resume" : "Pause"}
-    </Action>
+    <InPlay>
+      <Action
+        h={34}
+        flex="none"
+        variant={paused ? "filled" : "default"}
+        run={() => client.call(paused ? endpoints.resume : endpoints.pause, { id })}
+      >
+        {paused ? "Resume" : "Pause"}
+      </Action>
+    </InPlay>
   );
 }
 
@@ -49,7 +52,7 @@ function backToComposer({ detail, currentTarget }: MouseEvent): void {
 function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: string | undefined }) {
   const { id } = useAccess();
   const live = useLive();
-  const campaign = useRead(endpoints.getCampaign, { id });
+  const campaign = useCampaign();
   const seats = useRead(endpoints.listSeats, { id });
   const character = seats.data?.seats.find((one) => one.seat === seat)?.character ?? undefined;
   const known = useKnown(character, live.turns);
@@ -57,8 +60,8 @@ function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: s
   const isWide = useMediaQuery("(min-width: 62em)", false, { getInitialValueInEffect: false });
   const [recordOpen, record] = useDisclosure();
   const [skipped, { open: skip }] = useDisclosure();
-  const acts = grant.role === "player";
-  const isGm = grant.role === "gm" || grant.role === "operator";
+  const acts = grant.role === "player" && !campaign.data?.archived_at;
+  const isGm = AS_GM.some((role) => role === grant.role);
 
   const tools = (
     <>
@@ -88,22 +91,27 @@ function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: s
         )}
         <div className="hand scrolls">
           <Stack className="column" gap="xs" onClick={backToComposer}>
-            <Line seat={seat} acts={acts} known={known} />
+            <Archived grants={grants} />
+            <InPlay>
+              <Line seat={seat} acts={acts} known={known} />
+            </InPlay>
             {acts && seat ? (
               <Composer seat={seat} name={character && known.nameOf(character)} />
             ) : (
-              <Group justify="space-between">
-                <Faint>
-                  {isGm
-                    ? `You are seeing the table as ${known.seatName(seat ?? "") ?? "everyone"} sees it.`
-                    : "You are watching."}
-                </Faint>
-                {isGm && (
-                  <Button component="a" href={`#/screen/${id}`} size="xs">
-                    Go to the GM's screen
-                  </Button>
-                )}
-              </Group>
+              grant.role !== "player" && (
+                <Group justify="space-between">
+                  <Faint>
+                    {isGm
+                      ? `You are seeing the table as ${known.seatName(seat ?? "") ?? "everyone"} sees it.`
+                      : "You are watching."}
+                  </Faint>
+                  {isGm && (
+                    <Button component="a" href={`#/screen/${id}`} size="xs">
+                      Go to the GM's screen
+                    </Button>
+                  )}
+                </Group>
+              )
             )}
           </Stack>
         </div>
@@ -122,7 +130,11 @@ function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: s
   return (
     <Page title={campaign.data?.title ?? "Turnkeeper"} grants={grants} id={id} tools={tools}>
       <Loaded query={seats}>
-        {() => (acts && !character && !skipped ? <ChooseCharacter known={known} onSkip={skip} /> : table)}
+        {() => (
+          <Loaded query={campaign}>
+            {() => (acts && !character && !skipped ? <ChooseCharacter known={known} onSkip={skip} /> : table)}
+          </Loaded>
+        )}
       </Loaded>
     </Page>
   );
@@ -130,9 +142,7 @@ function Table({ grants, grant, seat }: { grants: Grant[]; grant: Grant; seat: s
 
 /** A GM reads this page as a spectator or as one seat, so it is safe on a shared screen. */
 export function TablePage({ grants, id, seeAs }: { grants: Grant[]; id: string; seeAs: string | undefined }) {
-  const grant = seeAs
-    ? grantAt(grants, id, "gm", "operator")
-    : grantAt(grants, id, "player", "gm", "operator", "spectator");
+  const grant = seeAs ? grantAt(grants, id, ...AS_GM) : grantAt(grants, id, ...AS_ANYONE);
   const key = grant?.key;
   const access = useMemo(() => key && { ...accessFor({ key }, seeAs ?? "*"), id }, [key, seeAs, id]);
   if (!grant || !access) return <NotYours grants={grants} />;

@@ -8,14 +8,15 @@ import { uploader } from "../api/transfer.ts";
 import { type Stage, StageBar } from "../kit/export.tsx";
 import { Failure, Faint, Note } from "../kit/marks.tsx";
 
-export function Import() {
+export function Import({ group }: { group?: string }) {
   const access = useAccess();
   const [stage, setStage] = useState<Stage>();
   const [over, setOver] = useState(false);
   const onProgress = (fraction: number) =>
     setStage(fraction < 1 ? { doing: "Uploading", fraction } : { doing: "Checking every transaction" });
   const { mutate, data, error, isPending } = useMutation({
-    mutationFn: (file: File) => uploader(access, file, onProgress).call(endpoints.importCampaign, { body: file }),
+    mutationFn: (file: File) =>
+      uploader(access, file, onProgress).call(endpoints.importCampaign, { query: { group }, body: file }),
     onMutate: () => onProgress(0),
     onSuccess: () => cache.invalidateQueries(),
   });
