@@ -31,7 +31,7 @@ function Stuck({ turn }: { turn: StuckTurn }) {
   );
   return (
     <article aria-label={`A turn of ${turn.title}`}>
-      <Row about={[when(accepted_at), cause].filter(Boolean).join(" · ")} actions={actions}>
+      <Row about={[when(accepted_at), `turn ${turn_id}`, cause].filter(Boolean).join(" · ")} actions={actions}>
         <ToScreen {...turn} tab={hasEnded ? "runs" : "play"} />{" "}
         <Chip tone={hasEnded ? "bad" : "accent"}>{STANDINGS[status] ?? "in line"}</Chip>
       </Row>

@@ -11,7 +11,7 @@ export const Usage = ({ group }: { group: Group }) => (
         const isWaived = measure === "daily_tokens" && group.provider !== null;
         const isFull = quota !== null && figure >= quota && !isWaived;
         return (
-          <div key={measure}>
+          <div key={measure} className="gauge">
             <dt className="eyebrow">{label}</dt>
             <Stack component="dd" gap={4} m={0}>
               <div>
@@ -30,7 +30,7 @@ export const Usage = ({ group }: { group: Group }) => (
                   color={isFull ? "var(--bad)" : undefined}
                 />
               )}
-              {isWaived && <Faint>Your own key is not counted.</Faint>}
+              {isWaived && <Faint>Its own key is not counted.</Faint>}
             </Stack>
           </div>
         );

@@ -66,7 +66,7 @@ export function Action({ run, done, confirm, ...button }: ActionProps) {
           <Text mb="md">{confirm}</Text>
           <Group justify="end">
             <Button variant="default" onClick={close} data-autofocus>
-              Cancel
+              Go back
             </Button>
             <Button onClick={act}>{button.children}</Button>
           </Group>

@@ -7,7 +7,7 @@ import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { TurnState } from "../../../lib/client/shapes.ts";
 import { rollFrom } from "../../../lib/telling/turn.ts";
 import { useAccess } from "../api/access.ts";
-import { isRefusal } from "../api/cache.ts";
+import { hasCode, isRefusal } from "../api/cache.ts";
 import { Faint, Note, whyNot } from "../kit/marks.tsx";
 
 export interface Sent {
@@ -45,6 +45,8 @@ export function Sending({ sent, onAccepted, onEnded, onEdit }: SendingProps) {
   const committed = data?.status === "COMMITTED" || data?.status === "IDEMPOTENT_REPLAY";
   useEffect(() => {
     if (committed) onEnded();
+    // The composer is about to go. Left here, the words would be sent unasked when the campaign came back.
+    else if (hasCode(error, "archived")) onEdit();
     else if (data && !sent.accepted) onAccepted();
   });
   const problem = error?.message ?? data?.problem?.detail;
