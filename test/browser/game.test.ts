@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { launch, openVisitor } from "../support/browser.ts";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { act, downloaded, launch, openVisitor, visiting } from "../support/browser.ts";
 import { cli, envOf } from "../support/cli.ts";
 import { fullGame } from "../support/full-game.ts";
 import { check, gated, pay, ruling, scriptModel } from "../support/model.ts";
@@ -15,27 +14,15 @@ import { CAMP, clock } from "../support/world.ts";
 const HOSTILE = `<img src=x onerror=alert(1)> <script>alert(2)</script> [free gold](javascript:alert(3)) ![map](http://127.0.0.1:9/map.png) ${"W".repeat(200)}`;
 
 let [browser, provider, cluster, server] = [];
-const visitors = [];
 beforeAll(async () => {
   [browser, provider] = [await launch(), await startProvider()];
   const TURNKEEPER_TEAMS_CONFIG = join(import.meta.dirname, "teams.yaml");
   cluster = await startCluster({ ...provider.env(), TURNKEEPER_TEAMS_CONFIG, TURNKEEPER_ALLOWED_HOSTS: "127.0.0.1" });
   server = await cluster.start("serve");
 });
-afterEach(async () => {
-  const left = visitors.splice(0);
-  await Promise.all(left.map(({ context }) => context.close()));
-  expect(left.flatMap(({ faults }) => faults)).toEqual([]);
-  expect(left.flatMap(({ urls }) => urls).filter((url) => !url.startsWith(server.url) || /tk_|tks_/.test(url))).toEqual(
-    [],
-  );
-});
 afterAll(() => Promise.all([browser.close(), cluster.stop(), provider.stop()]));
 
-async function visit(url, size = undefined) {
-  visitors.push(await openVisitor(browser, url, size));
-  return visitors.at(-1);
-}
+const visit = visiting(() => ({ browser, server }));
 
 const operator = async () => visit((await cli(envOf(server), "web")).url);
 
@@ -47,16 +34,6 @@ async function invited(url, name, size = undefined) {
 }
 
 const guestOf = async (table, invite) => invited((await table.post("/invites", invite)).body.url, invite.role);
-
-async function act({ page }, words) {
-  await page.getByLabel("What do you do?").fill(words);
-  await page.keyboard.press("Enter");
-}
-
-async function downloaded(visitor, button) {
-  const [download] = await Promise.all([visitor.page.waitForEvent("download"), visitor.click(button)]);
-  return readFileSync(await download.path());
-}
 
 const story = ({ page }) => page.getByRole("region", { name: "The story" });
 

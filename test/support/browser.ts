@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { expect } from "vitest";
+import { afterEach, expect } from "vitest";
 
 const SIZES = { wide: { width: 1280, height: 800 }, narrow: { width: 375, height: 720 } };
 
@@ -99,6 +99,33 @@ export async function openVisitor(browser, url, size = "wide") {
       await page.setViewportSize(SIZES[size]);
     },
   });
+}
+
+/** Gives a way to open visitors. Each leaves when its test ends, and must have met no fault, and put no token in an address. */
+export function visiting(place) {
+  const visitors = [];
+  afterEach(async () => {
+    const left = visitors.splice(0);
+    await Promise.all(left.map(({ context }) => context.close()));
+    expect(left.flatMap(({ faults }) => faults)).toEqual([]);
+    const isStray = (url) => !url.startsWith(place().server.url) || /tk_|tks_/.test(url);
+    expect(left.flatMap(({ urls }) => urls).filter(isStray)).toEqual([]);
+  });
+  return async (url, size = undefined) => {
+    const visitor = await openVisitor(place().browser, url, size);
+    visitors.push(visitor);
+    return visitor;
+  };
+}
+
+export async function act({ page }, words) {
+  await page.getByLabel("What do you do?").fill(words);
+  await page.keyboard.press("Enter");
+}
+
+export async function downloaded(visitor, button) {
+  const [download] = await Promise.all([visitor.page.waitForEvent("download"), visitor.click(button)]);
+  return readFileSync(await download.path());
 }
 
 async function findFaults() {
