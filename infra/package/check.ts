@@ -1,8 +1,12 @@
-/** `npm run check:package`: packs the build, installs it elsewhere, uses it, and only then writes a receipt. */
+/**
+ * `npm run check:package`: packs the build, installs it elsewhere, uses it, and only then writes a receipt.
+ * With `--git` it installs the checkout's last commit by its git URL instead.
+ */
 import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import * as z from "zod";
 import { Client } from "../../lib/client/client.ts";
@@ -21,7 +25,7 @@ const Healthy = z.object({
   redis_version: z.string(),
 });
 
-const { values } = parseArgs({ options: { compile: { type: "boolean", default: false } } });
+const { values } = parseArgs({ options: { compile: { type: "boolean", default: false }, git: { type: "boolean" } } });
 const kept = join(CHECKOUT, ".compatibility");
 const scratch = mkdtempSync(join(tmpdir(), "turnkeeper-"));
 const project = join(scratch, "use");
@@ -59,9 +63,17 @@ async function use(url: string, token: string) {
   return { health, capability };
 }
 
-// An earlier receipt must not outlive a check that fails.
-rmSync(kept, { recursive: true, force: true });
-try {
+/** npm builds a git install with its scripts, so they all run. There is no tarball for a receipt to name. */
+async function checkGit(): Promise<void> {
+  const url = `git+${pathToFileURL(resolve(CHECKOUT))}`;
+  await install(project, url, true);
+  say(`installed ${url}`);
+  await withServer(project, use);
+}
+
+async function checkTarball(): Promise<void> {
+  // An earlier receipt must not outlive a check that fails.
+  rmSync(kept, { recursive: true, force: true });
   const tarball = await pack(scratch);
   const sqliteAddon = await install(project, tarball, values.compile);
   say(`installed ${basename(tarball)}`);
@@ -91,6 +103,10 @@ try {
   mkdirSync(kept);
   for (const file of [tarball, lockfile, draft]) copyFileSync(file, join(kept, basename(file)));
   say(`wrote ${join(kept, "receipt.json")}`);
+}
+
+try {
+  await (values.git ? checkGit() : checkTarball());
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -1,4 +1,4 @@
-/** A project outside the checkout that has installed the packed build. */
+/** A project outside the checkout that has installed the package. */
 import { execFile } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -33,7 +33,8 @@ export async function pack(folder: string): Promise<string> {
   return join(folder, name);
 }
 
-export async function install(project: string, tarball: string, compile: boolean): Promise<OwnReceipt["sqliteAddon"]> {
+/** `source` is a tarball or a git URL. */
+export async function install(project: string, source: string, compile: boolean): Promise<OwnReceipt["sqliteAddon"]> {
   mkdirSync(project);
   const manifest = { name: "consumer", private: true, type: "module", allowScripts: { "better-sqlite3": true } };
   // Compiling SQLite takes minutes where it has no ready binary, so the checkout's version and build are used.
@@ -41,7 +42,7 @@ export async function install(project: string, tarball: string, compile: boolean
   const overrides = reuse ? { "better-sqlite3": versionIn(join(CHECKOUT, SQLITE)) } : {};
   writeFileSync(join(project, "package.json"), JSON.stringify({ ...manifest, overrides }));
   const flags = ["--no-audit", "--no-fund", "--prefer-offline", "--omit-lockfile-registry-resolved"];
-  await runIn(project, "npm", "install", ...flags, ...(reuse ? ["--ignore-scripts"] : []), tarball);
+  await runIn(project, "npm", "install", ...flags, ...(reuse ? ["--ignore-scripts"] : []), source);
   if (!reuse) return "installed";
   mkdirSync(dirname(join(project, ADDON)), { recursive: true });
   copyFileSync(join(CHECKOUT, ADDON), join(project, ADDON));
