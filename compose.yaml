@@ -1,10 +1,16 @@
-# docs/hosting.md says how to make the four secrets that this file needs.
+# docs/containers.md says how to make the four secrets that this file needs.
 name: turnkeeper
 
 x-stores: &stores
   DATABASE_URL: postgres://turnkeeper:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/turnkeeper
   REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379
   TURNKEEPER_SECRET_KEY: ${TURNKEEPER_SECRET_KEY:?set it in .env}
+
+x-health: &health
+  interval: 5s
+  timeout: 5s
+  retries: 5
+  start_period: 60s
 
 x-role: &role
   build:
@@ -14,7 +20,11 @@ x-role: &role
   # For a model and any other setting.
   env_file: [{ path: turnkeeper.env, required: false }]
   restart: unless-stopped
+  # A role drains for up to 20 s, and then closes its connections.
   stop_grace_period: 30s
+  healthcheck:
+    <<: *health
+    test: [CMD, node, -e, "fetch('http://127.0.0.1:8787/readyz').then(({ ok }) => process.exit(ok ? 0 : 1))"]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   depends_on:
@@ -22,12 +32,6 @@ x-role: &role
       condition: service_healthy
     redis:
       condition: service_healthy
-
-x-health: &health
-  interval: 5s
-  timeout: 5s
-  retries: 5
-  start_period: 60s
 
 services:
   api:
@@ -39,13 +43,11 @@ services:
     ports:
       # Each copy takes a port of its own, so give a range to run several.
       - ${TURNKEEPER_PUBLISH:-127.0.0.1:8787}:8787
-    healthcheck:
-      <<: *health
-      test: [CMD, node, -e, "fetch('http://127.0.0.1:8787/readyz').then(({ ok }) => process.exit(ok ? 0 : 1))"]
 
   worker:
     <<: *role
-    command: [worker]
+    # The port answers health checks only, and is not published.
+    command: [worker, --host, 0.0.0.0, --port, "8787"]
     environment: *stores
 
   postgres:
