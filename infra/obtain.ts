@@ -8,10 +8,15 @@ import type { Say } from "./store.ts";
 
 const SOURCES = [APT, MICROMAMBA];
 
-export async function obtain(
-  need: Need,
-  options: { account: Account; containerWillDo: boolean; say: Say },
-): Promise<Program | "container"> {
+interface Options {
+  account: Account;
+  containerWillDo: boolean;
+  say: Say;
+}
+
+export function obtain(need: Need, options: Options & { containerWillDo: false }): Promise<Program>;
+export function obtain(need: Need, options: Options): Promise<Program | "container">;
+export async function obtain(need: Need, options: Options): Promise<Program | "container"> {
   const { account, say } = options;
   let found = await findInstalled(need, account);
   for (const source of SOURCES) found ??= await findCopy(need, source, account);
@@ -26,7 +31,8 @@ export async function obtain(
     }
   }
   if (options.containerWillDo && (await dockerAnswers())) return "container";
-  const advice = `Set ${need.variable} to a running server, or install one:\n\n  ${installCommand(need)}`;
+  const remedy = need.variable ? `Set ${need.variable} to a running server, or install one` : "Install it";
+  const advice = `${remedy}:\n\n  ${installCommand(need)}`;
   throw new Error([`Turnkeeper needs ${need.title}, and could not find or fetch it.`, ...failures, advice].join("\n"));
 }
 

@@ -15,8 +15,8 @@ export interface Program {
 export interface Need {
   /** With its versions, as in "Redis 6.2 or later". */
   title: string;
-  /** The variable that names a server which is already running. */
-  variable: string;
+  /** The variable that names a server which is already running, if that would do. */
+  variable?: string;
   /** Names of the server program, best first. */
   programs: string[];
   /** Programs that must lie beside it. */

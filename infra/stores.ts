@@ -1,5 +1,5 @@
 /** Gives a server its PostgreSQL and Redis: those that it was told of, or private ones under its data folder. */
-import { mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { readIfThere, writePrivate } from "./files.ts";
 import { takeLock } from "./lock.ts";
@@ -18,6 +18,17 @@ const RUNNING = "running-stores";
 
 const given = (url: string): Store => ({ url, stop: async () => {} });
 
+const postgresIn = (folder: string) => join(folder, "postgres");
+
+function claimFolder(folder: string): Promise<() => void> {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return takeLock(
+    join(folder, "lock"),
+    1000,
+    (pid) => `Another server (process ${pid}) is already using ${folder}. Stop it, or choose another --data-dir.`,
+  );
+}
+
 export async function startStores(options: {
   dataDir: string;
   databaseUrl?: string;
@@ -28,14 +39,9 @@ export async function startStores(options: {
   if (databaseUrl && redisUrl) return { databaseUrl, redisUrl, stop: async () => {} };
 
   const folder = resolve(options.dataDir);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const release = await takeLock(
-    join(folder, "lock"),
-    1000,
-    (pid) => `Another server (process ${pid}) is already using ${folder}. Stop it, or choose another --data-dir.`,
-  );
+  const release = await claimFolder(folder);
   const starts = await Promise.allSettled([
-    databaseUrl ? given(databaseUrl) : startPostgres(join(folder, "postgres"), say),
+    databaseUrl ? given(databaseUrl) : startPostgres(postgresIn(folder), say),
     redisUrl ? given(redisUrl) : startRedis(join(folder, "redis"), say),
   ]);
 
@@ -71,4 +77,18 @@ function urlOf(start: PromiseSettledResult<Store>): string {
 export async function runningStores(dataDir: string): Promise<StoreUrls | undefined> {
   const [owner, databaseUrl, redisUrl] = readIfThere(join(dataDir, RUNNING))?.split("\n") ?? [];
   return databaseUrl && redisUrl && livePid(owner, dataDir) ? { databaseUrl, redisUrl } : undefined;
+}
+
+export const hasPrivateDatabase = (dataDir: string): boolean => existsSync(postgresIn(dataDir));
+
+/** Runs a data folder's PostgreSQL, with no server, for as long as `work` takes. */
+export async function withPrivateDatabase<T>(dataDir: string, say: Say, work: (url: string) => Promise<T>): Promise<T> {
+  const folder = resolve(dataDir);
+  const release = await claimFolder(folder);
+  try {
+    const { url, stop } = await startPostgres(postgresIn(folder), say);
+    return await work(url).finally(stop);
+  } finally {
+    release();
+  }
 }

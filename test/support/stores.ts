@@ -38,7 +38,7 @@ async function claimRedisDatabase(admin: pg.Client): Promise<number> {
   throw new Error(`All ${REDIS_DATABASES} Redis databases are in use. Has a test left out drop()?`);
 }
 
-function withDatabase(server: string, database: string | number): string {
+export function withDatabase(server: string, database: string | number): string {
   const url = new URL(server);
   url.pathname = `/${database}`;
   return url.href;

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { messageOf } from "../output.ts";
+import { addBackupVerbs } from "./backups.ts";
 
 export function addServerVerbs(program: Command): void {
   const verbs = [
@@ -23,4 +24,5 @@ export function addServerVerbs(program: Command): void {
       }
     });
   }
+  addBackupVerbs(program);
 }
