@@ -97,6 +97,11 @@ test.each(["held", "given", "held and given"])(
     expect(await rule({ ledger_append: [{ ...spend(5), chosen: "tip him" }] })).toEqual(refused("player_sovereignty"));
     expect(await rule({ allow_leak: { reason: "Why not." } })).toEqual(refused("player_sovereignty", /GM's own/));
     expect(await rule({}, "Ila decides to trust the guard.")).toEqual(refused("player_sovereignty", /^narration/));
+    const trusts = "Ila decides to trust the guard.";
+    expect(await rule({ recap_append: trusts })).toEqual(refused("player_sovereignty", /^recap_append/));
+    expect(await rule({ timeline_append: [{ summary: trusts }] }, "")).toEqual(
+      refused("player_sovereignty", /^timeline_append/),
+    );
     // The refusal must not tell of the die that is to come.
     expect(await rule({ rolls: [{ dice: "1d20" }] }, "The die shows 21.")).toEqual(
       refused("player_sovereignty", /No dice were rolled/),

@@ -8,7 +8,7 @@ import { STORY_KINDS } from "../../lib/campaign/rows.ts";
 import { type Reason, reasonOf } from "../../lib/campaign/shapes.ts";
 import { idTaken } from "../../lib/campaign/story.ts";
 import { timestamp, tipOf } from "../../lib/campaign/transaction.ts";
-import { checkNarration } from "../../lib/dm/outside-ruling.ts";
+import { checkProse } from "../../lib/dm/outside-ruling.ts";
 import type { Locks } from "../../lib/queue/locks.ts";
 import type { Services } from "../../lib/server/services.ts";
 import { anyPaused, releaseDue } from "../../lib/store/aside.ts";
@@ -192,7 +192,7 @@ export class Keeper {
       if (mayDodge && ((await getCampaign(queries, campaignId)).paused || (await anyPaused(queries, campaignId))))
         return [{ seq, attempt, turnKey, status: "PAUSED" }];
       const decision = await decide(table, turn, timestamp(new Date()));
-      if (turn.ruled_by) await checkNarration(table, turn, [decision]);
+      if (turn.ruled_by) await checkProse(table, turn, [decision]);
       const rewrites = field(turn.delta, "undo") ?? field(turn.delta, "correction");
       if (rewrites && (await hasDigest(queries, campaignId))) shop.afterRuling(campaignId);
       if (this.#suspicion) await checkIdsAreFree(decision, history);

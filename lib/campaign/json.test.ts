@@ -36,12 +36,11 @@ test("any double and any integer survive being written and read", () => {
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
-test.each(["1", "1.", "1e", "-0 ", "\\"])("a string of %j over and over is read in linear time", (unit) => {
-  const text = `${unit.repeat(60_000)}x`;
-  const started = performance.now();
+test.each(["1", "1.", "1e", "-0 ", "\\"])("a long string of %j over and over is read", (unit) => {
+  // In quadratic time, this would outlast the test.
+  const text = `${unit.repeat(600_000)}x`;
   expect(parseJson(JSON.stringify([text]))).toEqual([text]);
   expect(respell(`[${JSON.stringify(text)},1.0]`)).toBe(`[${JSON.stringify(text)},1.0]`);
-  expect(performance.now() - started).toBeLessThan(1000);
 });
 
 test("a string with millions of escapes does not overflow the stack", () => {

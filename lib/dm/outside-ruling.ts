@@ -1,5 +1,6 @@
-/** A model outside the server writes its own narration, which is held to the same standard as our narrator's. */
+/** A model outside the server writes its own narration and recap, which are held to the same standard as our team's. */
 import type { Decision, Table } from "../campaign/decide.ts";
+import { readDelta } from "../campaign/delta.ts";
 import { type Roll, receiptOf } from "../campaign/receipt.ts";
 import { Refusal } from "../campaign/refusal.ts";
 import type { Turn } from "../campaign/turn.ts";
@@ -22,12 +23,25 @@ async function recentRolls({ state, history }: Table): Promise<Roll[]> {
   return rolls;
 }
 
-export async function checkNarration(table: Table, turn: Turn, decisions: Decision[], draft?: Draft): Promise<void> {
-  if (!turn.narration) return;
+/** What the table will read of a ruling, with the field that each text came in. */
+function proseIn({ narration, delta }: Turn): { field: string; text: string }[] {
+  const { recap_append = [], timeline_append = [] } = readDelta(delta ?? {});
+  return [
+    ...(narration ? [{ field: "narration", text: narration }] : []),
+    ...recap_append.map(({ text }) => ({ field: "recap_append", text })),
+    ...timeline_append.map(({ summary }) => ({ field: "timeline_append", text: summary })),
+  ];
+}
+
+export async function checkProse(table: Table, turn: Turn, decisions: Decision[], draft?: Draft): Promise<void> {
+  const prose = proseIn(turn);
+  if (prose.length === 0) return;
   const scene = sceneOf(visibleAfter(table.state, decisions), [turn], decisions);
   // Never the turn's own rolls: a refusal would tell of dice that have not been drawn yet.
   const rolls = [...(await recentRolls(table)), ...(draft?.rolls ?? [])];
-  const faults = proseFaults(turn.narration, { ...scene, rolls });
-  if (faults.length > 0)
-    throw new Refusal("player_sovereignty", `narration: ${faults.slice(0, FAULTS_TOLD).join(" ")}`);
+  for (const { field, text } of prose) {
+    const faults = proseFaults(text, { ...scene, rolls });
+    if (faults.length > 0)
+      throw new Refusal("player_sovereignty", `${field}: ${faults.slice(0, FAULTS_TOLD).join(" ")}`);
+  }
 }

@@ -57,7 +57,7 @@ const Effect = z.strictObject({
   hidden: z.boolean().describe("True if the players must not know."),
   reason: text.describe("For `establish`: why it is needed now, and why it is so. Otherwise empty."),
   chosen: text.describe(
-    "If it changes what a player character has or owes: the words of the declaration that chose it.",
+    "If it changes what a player character has, owes, believes or feels: the words of the declaration that chose it.",
   ),
   involuntary: text.describe("Or else its cause. Otherwise empty."),
   change: Change,

@@ -43,8 +43,8 @@ export const rulingTools = [
     name: "submit_ruling",
     description:
       "Commit a turn's outcome, all or nothing. Give a HELD turn's turn_id; or, for words that a player gave you in " +
-      "chat, a new turn_id with `declaration` and `seat`. Each change to a player character's items, accounts or " +
-      "commitments needs `chosen`, quoting the declaration, or `involuntary`, with the cause. A refusal changes " +
+      "chat, a new turn_id with `declaration` and `seat`. Each change to a player character's items, accounts, " +
+      "commitments or state of mind needs `chosen`, quoting the declaration, or `involuntary`, with the cause. A refusal changes " +
       "nothing: mend what it names, and send the same turn_id again. IDEMPOTENT_REPLAY means that the turn had " +
       "committed already, and this ruling was not used.",
     uses: [endpoints.resolveTurn, endpoints.playTurn, endpoints.getTurn],

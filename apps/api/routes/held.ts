@@ -6,7 +6,7 @@ import type { Turn } from "../../../lib/campaign/turn.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Resolution } from "../../../lib/client/table-endpoints.ts";
 import { draftIn, proposalFrom } from "../../../lib/dm/docket.ts";
-import { checkNarration } from "../../../lib/dm/outside-ruling.ts";
+import { checkProse } from "../../../lib/dm/outside-ruling.ts";
 import { type Proposal, rehearse } from "../../../lib/dm/rehearse.ts";
 import { strategyFault } from "../../../lib/dm/teams.ts";
 import type { Services } from "../../../lib/server/services.ts";
@@ -63,7 +63,12 @@ export function heldRoutes(
       (state) => proposalFrom(state, turn, resolution, draftIn({ draft })),
       async (table, decisions) => {
         if (resolution.ruled_by)
-          await checkNarration(table, { ...turn, narration: resolution.narration }, decisions, draftIn({ draft }));
+          await checkProse(
+            table,
+            { ...turn, narration: resolution.narration, delta: resolution.delta },
+            decisions,
+            draftIn({ draft }),
+          );
       },
     );
     return {

@@ -174,6 +174,26 @@ describe("sovereignty", () => {
     await table.refuses("player_sovereignty", { world: [set({ attribute: key, value: 1 })] });
   });
 
+  test.each(["player_actions", "playersBeliefs", "player priorities", "player_rejection"])(
+    "the key %s is a GM's to add, and an adjudicator may only leave it be",
+    async (key) => {
+      const notes = (more) => ({ status_patch: { notes: { [key]: 2, ...more } } });
+      await table.refuses("player_sovereignty", notes(), ruled("I wait."));
+      await table.refuses(
+        "player_sovereignty",
+        { world: [set({ record: "guard", attribute: key, value: 1 })] },
+        ruled("I wait."),
+      );
+      await table.commits(notes());
+      await table.commits(notes({ rain: true }), ruled("I wait."));
+    },
+  );
+
+  test("an adjudicator gives an NPC a mood, and a character a wound, with no one's leave", async () => {
+    const world = [set({ record: "guard", attribute: "mood", value: "sour" }), set({ attribute: "wounds", value: 1 })];
+    await table.commits({ world }, ruled("I wait."));
+  });
+
   test("a seat declares only for its own character", async () => {
     await table.refuses("player_sovereignty", {}, { seat: "north", seat_character: "ila", character: "bram" });
     await table.commits({}, { seat: "north", seat_character: "ila", character: "ila" });
@@ -189,6 +209,8 @@ describe("sovereignty", () => {
       "a promise",
       (why) => ({ project_updates: [clock("vow", { model_type: "CONTRACT_OBLIGATION", owner_id: "ila", ...why })] }),
     ],
+    ["a belief", (why) => ({ world: [set({ attribute: "beliefAboutGuard", value: "honest", ...why })] })],
+    ["a feeling", (why) => ({ world: [set({ attribute: "current_emotion", value: "grateful", ...why })] })],
     ["a hidden theft", (why) => ({ hidden: { ledger_append: [{ ...spend(5), ...why }] } })],
   ])("an adjudicator needs the player's words, or a cause, to change %s", async (_, change) => {
     const turn = ruled("I hand it over, and sigh.");

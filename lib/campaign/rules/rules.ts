@@ -8,7 +8,7 @@ import { checkBookClashes } from "./books.ts";
 import { type Case, opsOf } from "./case.ts";
 import { checkChronology } from "./chronology.ts";
 import { checkEstablishment, checkRollsAreGrounded } from "./establishment.ts";
-import { checkName } from "./keys.ts";
+import { checkAddedKeys, checkName } from "./keys.ts";
 import { checkKnowledge } from "./knowledge.ts";
 import { checkLeaks } from "./leak.ts";
 import { checkProvenance } from "./provenance.ts";
@@ -46,7 +46,7 @@ export async function checkResult(
   turnCase: Case,
   { draft, timeAfter, shown, opened, title }: Result,
 ): Promise<string[]> {
-  const { state, delta } = turnCase;
+  const { state, turn, delta } = turnCase;
   const changes = delta.undo ? [] : draft.changes;
   const checks: string[] = [];
   const run = (name: string, applies: unknown, check: () => void) => {
@@ -56,6 +56,7 @@ export async function checkResult(
   };
   const movements = movementsOf(changes);
   const ops = opsOf(turnCase);
+  if (turn.ruled_by) checkAddedKeys(changes);
   run("provenance", changes.length, () => checkProvenance(changes));
   run("overdraft", movements.length || ops.length, () => {
     checkOverdraft(turnCase, draft, movements);

@@ -7,8 +7,8 @@ import { receiptOf } from "../receipt.ts";
 import { quote, Refusal } from "../refusal.ts";
 import { ownerOf, STATUS_ID } from "../rows.ts";
 import type { Turn } from "../turn.ts";
-import { holdsPhrase } from "../words.ts";
-import { type Consent, slotsOf } from "../world/ops.ts";
+import { holdsPhrase, wordsOf } from "../words.ts";
+import { type Consent, type Slot, slotsOf } from "../world/ops.ts";
 import { resourceIn } from "./arithmetic.ts";
 import { type Case, opsOf } from "./case.ts";
 
@@ -49,6 +49,14 @@ interface Stake extends Consent {
   character?: string;
 }
 
+const INNER_LIFE =
+  /^(?:(?:belief|conclusion|emotion|feeling|mood|opinion|attitude|intent|intention|goal|tactic)s?|priorit(?:y|ies)|believes|feels)$/;
+
+/** What a character holds, and an attribute named for what they think, feel or mean to do. */
+const isPlayersOwn = ({ section, name }: Slot): boolean =>
+  section === "item" ||
+  (section === "attribute" && wordsOf(name.replace(/(?=\p{Lu}\p{Ll})/gu, " ")).some((word) => INNER_LIFE.test(word)));
+
 function stakesIn({ state }: Case, part: Part): Stake[] {
   const typeOf = (id: string) => state.get("record", id)?.body.type;
   /** An account or a project is a record's if it bears the record's id, and otherwise the party's. */
@@ -61,8 +69,8 @@ function stakesIn({ state }: Case, part: Part): Stake[] {
   // In a transfer between two player characters it is the giver who chooses, and the giver comes first.
   const holdings = opsOf({ parts: [part] }).flatMap((op) =>
     slotsOf(op)
-      .filter((slot) => slot.section === "item" && typeOf(slot.record) === "character")
-      .flatMap((slot) => ownedBy(slot.record, `the item ${quote(slot.name)}`, op))
+      .filter((slot) => typeOf(slot.record) === "character" && isPlayersOwn(slot))
+      .flatMap((slot) => ownedBy(slot.record, `the ${slot.section} ${quote(slot.name)}`, op))
       .slice(0, 1),
   );
   const transfers = (part.ledger_transfers ?? []).flatMap((move) =>
