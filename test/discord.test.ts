@@ -346,6 +346,11 @@ test("a manager starts the starter adventure in a thread, within the allowance, 
   await says(host.run("campaign link", { code }), "used up");
   await says(moved.run("join"), "You are **Pell");
   await says(moved.run("gm held"), "No turn is waiting");
+
+  const { groups } = (await api.get("/v1/groups")).body;
+  expect(groups.filter(({ name }) => name.includes(guild))).toMatchObject([
+    { campaigns: 2, quotas: { campaigns: 20 } },
+  ]);
 });
 
 test("only the right code links a channel or makes a GM, and a private link opens one's own seat", async () => {

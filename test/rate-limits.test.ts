@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { networkOf } from "../lib/flow/addresses.ts";
-import { newGroup, newTable } from "./support/play.ts";
-import { OPERATOR, startCluster } from "./support/server.ts";
+import { follow, newGroup, newTable } from "./support/play.ts";
+import { eventually, OPERATOR, startCluster } from "./support/server.ts";
 
 let cluster;
 let apis;
@@ -54,6 +54,24 @@ test("so has an owner, and each of a bot's users, while users who never joined s
   const read = (api, user) => api.as(token).get(table.path, { "turnkeeper-user": user });
   expect(tally(await times(25, (api, n) => read(api, `made-up-${n}`)))).toEqual({ 200: 19, 429: 6 });
   expect((await read(apis[1], "joined")).status).toBe(200);
+});
+
+test("signing browsers in is counted too, since each leaves a session behind", async () => {
+  const { token } = (await newGroup(apis[0])).owner;
+  const signIns = await times(25, (api) => api.as("").post("/v1/session", { token }, from("203.0.113.5")));
+  expect(tally(signIns)).toEqual({ 201: 20, 429: 5 });
+});
+
+test("a token may keep 100 event streams open on a process, which costs nobody else theirs", async () => {
+  const table = await newTable(await cluster.start("api", { TURNKEEPER_MAX_REQUESTS: "100000" }));
+  const [greedy, modest] = [await table.as("spectator"), await table.as("spectator")];
+  const streams = [];
+  while (streams.length < 101) streams.push(await follow(greedy));
+  streams.push(await follow(modest));
+  expect(streams.map(({ status }) => status)).toEqual([...Array(100).fill(200), 429, 200]);
+  streams[0].close();
+  await eventually(async () => expect(streams[streams.push(await follow(greedy)) - 1].status).toBe(200));
+  for (const stream of streams) stream.close();
 });
 
 test("wrong secrets of every kind count together against their address, across processes", async () => {

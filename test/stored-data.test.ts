@@ -26,6 +26,14 @@ describe.each(readdirSync(STORED))("what version %s stored", (version) => {
     expect(await table.verify()).toMatchObject({ status: "PASS", proof: { sealed_state_checked: true } });
   }
 
+  async function groupIsWhole(owner) {
+    const path = `/v1/groups/${expected.group.group_id}`;
+    expect((await owner.get(path)).body).toMatchObject(expected.group);
+    expect((await owner.get("/v1/audit")).body.entries).toEqual(expect.arrayContaining(expected.audit));
+    // The address is refused, which it can be only once it has been decrypted.
+    expect((await owner.post(`${path}/provider/check`)).text).toContain("is not a public address");
+  }
+
   test("in its database opens whole, and its tokens still work", () =>
     withCluster(async (cluster) => {
       const client = new pg.Client(cluster.databaseUrl);
@@ -35,6 +43,7 @@ describe.each(readdirSync(STORED))("what version %s stored", (version) => {
       await isWhole(tableAt(server, expected.id));
       const seen = await tableAt(server.as(expected.player_token), expected.id).get("/transactions?limit=1000");
       expect([seen.status, seen.text.includes("CANARY")]).toEqual([200, false]);
+      if (expected.group) await groupIsWhole(server.as(expected.owner_token));
     }));
 
   test("in a package opens whole", () =>

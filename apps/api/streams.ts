@@ -1,5 +1,6 @@
 import type { SSEStreamingApi } from "hono/streaming";
 import { canonical } from "../../lib/campaign/json.ts";
+import { Refusal } from "../../lib/campaign/refusal.ts";
 import { eventView } from "../../lib/client/views.ts";
 import { repeat } from "../../lib/flow/repeat.ts";
 import type { Notice } from "../../lib/queue/notices.ts";
@@ -11,6 +12,7 @@ import { type Watch, Watches } from "./watch.ts";
 
 const PATROL_MS = 400;
 const KEEP_ALIVE_MS = 15_000;
+const STREAMS_A_TOKEN = 100;
 
 /** Either a provisional piece of narration, or word that there is something new in Postgres. */
 type News = true | (Notice & { about: "narration" });
@@ -58,6 +60,13 @@ export class EventStreams {
       () => this.#patrol(),
       () => this.#endAll(),
     );
+  }
+
+  /** The rate limit slows the opening of streams, but not how many stay open. */
+  requireRoomFor({ role, tokenHash }: Caller): void {
+    const open = [...this.#followers].filter(({ caller }) => caller.tokenHash === tokenHash).length;
+    if (open >= STREAMS_A_TOKEN && role !== "operator")
+      throw new Refusal("rate_limited", `This token has ${STREAMS_A_TOKEN} event streams open. Close one first.`);
   }
 
   async follow(

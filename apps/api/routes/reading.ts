@@ -73,6 +73,7 @@ export function readingRoutes(router: Router, { db }: Services, streams: EventSt
       );
     }
     if (resume !== undefined) await requireKept(db.queries, campaignId, Number(resume), eventSeq);
+    streams.requireRoomFor(call.caller);
     call.c.header("x-accel-buffering", "no");
     return streamSSE(call.c, async (stream) => {
       // An id with no data tells a new client where it starts, so even a drop before its first event leaves no gap.

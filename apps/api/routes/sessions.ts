@@ -65,6 +65,7 @@ export function sessionRoutes(router: Router, { db: { queries }, settings }: Ser
       if (!holder) throw new Refusal("unauthorized", "This token is unknown or was revoked.");
       return holder;
     });
+    await router.limiter.countRequest(caller);
     const { cookie, key } = await signIn(queries, old, caller.tokenHash);
     return json(await grantOf(key, caller), 201, gate.cookie.write(cookie, SESSION_SECONDS, isSecure(c)));
   });
