@@ -348,9 +348,9 @@ test("a manager starts the starter adventure in a thread, within the allowance, 
   await says(moved.run("gm held"), "No turn is waiting");
 
   const { groups } = (await api.get("/v1/groups")).body;
-  expect(groups.filter(({ name }) => name.includes(guild))).toMatchObject([
-    { campaigns: 2, quotas: { campaigns: 20 } },
-  ]);
+  const theirs = groups.filter(({ name }) => name.includes(guild));
+  expect(theirs).toMatchObject([{ campaigns: 2, quotas: { campaigns: 20 } }]);
+  expect((await api.get(`/v1/audit?group=${theirs[0].group_id}&action=campaign_created`)).body.entries).toHaveLength(2);
 });
 
 test("only the right code links a channel or makes a GM, and a private link opens one's own seat", async () => {
@@ -371,6 +371,9 @@ test("only the right code links a channel or makes a GM, and a private link open
     "not a GM's invite",
   );
   await says(north.run("join", { code: (await invite({ role: "gm" })).url }), "You are a GM");
+  expect((await api.get(`/v1/audit?campaign=${table.id}&action=invite_accepted`)).body.entries).toMatchObject([
+    { role: "gm", name: "north" },
+  ]);
 
   const south = await sit(channel, "south", "Bram");
   const link = await says(south.run("web"), "#link=");

@@ -76,6 +76,7 @@ export const linkingActions = {
           groupId,
         });
         await noteStart(tx, campaignId, guildId);
+        await recordAudit(tx, { role: "gm", tokenId: null }, "campaign_created", { campaignId, groupId });
         return { campaignId, asGm: true };
       });
       const welcomed = await welcome(guest, id);

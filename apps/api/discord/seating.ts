@@ -3,6 +3,7 @@ import { Refusal } from "../../../lib/campaign/refusal.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { inline, ours } from "../../../lib/discord/markup.ts";
 import { button, type Choice, menu, rowsOf } from "../../../lib/discord/parts.ts";
+import { recordAudit } from "../../../lib/store/audit.ts";
 import { spendInvite } from "../../../lib/store/invites.ts";
 import { admitMember, seatKeptFor } from "../../../lib/store/members.ts";
 import type { Table } from "../../../lib/telling/table.ts";
@@ -44,7 +45,8 @@ async function joinAsGm(guest: Guest, code: string): Promise<Reply> {
     const invite = await spendInvite(tx, code.replace(/.*#invite=/s, ""), false);
     if (invite.campaignId !== campaignId || invite.role !== "gm")
       throw new Refusal("invite_invalid", "That is not a GM's invite to this campaign. Players need no code.");
-    await admitMember(tx, campaignId, guest.outsider, "gm", guest.interaction.userName ?? null);
+    const gm = await admitMember(tx, campaignId, guest.outsider, "gm", guest.interaction.userName ?? null);
+    await recordAudit(tx, { role: "gm", tokenId: gm.id }, "invite_accepted", { campaignId }, { invite_id: invite.id });
   });
   return say("You are a GM of this campaign. Your tools are under `/gm`.");
 }
