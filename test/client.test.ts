@@ -83,3 +83,18 @@ test("it imports only what a browser can run", () => {
   }
   expect([...packages].sort()).toEqual(["@noble/hashes", "canonicalize", "eventsource-parser", "zod"]);
 });
+
+test.each(["", ".", ".."])("a path's parameter of %j is refused, and reaches no other route", async (name) => {
+  const sent = [];
+  const client = clientWith(async ({ url }) => Response.json({ sent: sent.push(url) }));
+  const refused = { problem: { code: "invalid_request", detail: expect.stringContaining(JSON.stringify(name)) } };
+  for (const attempt of [
+    () => client.call(endpoints.revokeToken, { id: "c", token_id: name }),
+    () => client.submit(endpoints.retryTurn, { id: "c", turn_id: name }),
+    () => client.start(endpoints.verifyCampaign, { id: name, body: {} }),
+    () => client.download(endpoints.getBook, { id: "c", book: name }, async () => {}),
+    () => client.events({ id: name }).next(),
+  ])
+    await expect(attempt()).rejects.toMatchObject(refused);
+  expect(sent).toEqual([]);
+});

@@ -16,6 +16,7 @@ import {
   send,
   wholeReply,
 } from "./transport.ts";
+import { problemView } from "./views.ts";
 
 type Params<E extends Endpoint> = Record<PathParams<E["path"]>, string>;
 type Query<E> = E extends { query: infer Shape extends z.ZodType } ? Partial<z.output<Shape>> : never;
@@ -45,7 +46,7 @@ export class Client {
 
   /** Calls an endpoint that answers in JSON. A job is followed to its end, or until `signal` aborts. */
   async call<E extends Endpoint & { answer: z.ZodType }>(endpoint: E, input: Input<E>): Promise<z.output<E["answer"]>> {
-    const exchange = exchangeFor(endpoint, pathTo<E>(endpoint, input), input);
+    const exchange = exchangeFor(endpoint, input);
     let reply = await send(this.connection, exchange, wholeReply);
     if (reply.response.status === 202) {
       // The server never repeats a fork's token, so it is carried over to the job's result.
@@ -59,7 +60,7 @@ export class Client {
 
   /** Sends a turn and gives its state as the server first answers, without following one that is queued or held. */
   async submit<E extends Endpoint & { answer: typeof TurnResult }>(endpoint: E, input: Input<E>) {
-    const exchange = exchangeFor(endpoint, pathTo<E>(endpoint, input), input);
+    const exchange = exchangeFor(endpoint, input);
     return readReply(SubmittedTurn, await send(this.connection, exchange, wholeReply));
   }
 
@@ -68,17 +69,17 @@ export class Client {
     endpoint: E,
     input: Input<E>,
   ): Promise<{ result: z.output<E["answer"]> } | { accepted: Json; location: string | undefined }> {
-    const reply = await send(this.connection, exchangeFor(endpoint, pathTo<E>(endpoint, input), input), wholeReply);
+    const reply = await send(this.connection, exchangeFor(endpoint, input), wholeReply);
     return reply.response.status === 202
       ? { accepted: readReply(AnyJson, reply), location: locationOf(reply.response) }
       : { result: readReply<E["answer"]>(endpoint.answer, reply) };
   }
 
   /** A campaign's events as they happen. A dropped connection resumes with no gap or repeat, but for live narration. */
-  events({ id, ...options }: { id: string } & EventOptions): AsyncGenerator<TableEvent> {
-    return followEvents(
+  async *events({ id, ...options }: { id: string } & EventOptions): AsyncGenerator<TableEvent> {
+    yield* followEvents(
       this.connection,
-      pathTo(endpoints.streamEvents, { id }) + (options.hints ? "?hints=true" : ""),
+      checkedPath(endpoints.streamEvents, { id }) + (options.hints ? "?hints=true" : ""),
       options,
     );
   }
@@ -94,12 +95,12 @@ export class Client {
   }
 
   /** Streams an endpoint's bytes to `save`, which is called afresh if the connection drops on the way. */
-  download<E extends Endpoint & { answer: string }, T>(
+  async download<E extends Endpoint & { answer: string }, T>(
     endpoint: E,
     input: Input<E>,
     save: (bytes: ReadableStream<Uint8Array>) => Promise<T>,
   ): Promise<T> {
-    const exchange = exchangeFor(endpoint, pathTo<E>(endpoint, input), input);
+    const exchange = exchangeFor(endpoint, input);
     return send(this.connection, exchange, (response) => save(response.body ?? new Blob([]).stream()));
   }
 
@@ -120,7 +121,17 @@ export class Client {
 const isTurn = (endpoint: Endpoint): boolean => endpoint.answer === TurnResult;
 const isFork = (endpoint: Endpoint): boolean => endpoint.answer === Forked;
 
-function exchangeFor(endpoint: Endpoint, path: string, { query = {}, body, wait, signal, onWait }: Options): Exchange {
+/** A URL reads "." and ".." as steps, so revoking the token ".." would send a DELETE to its campaign's own path. */
+function checkedPath<E extends Endpoint>(endpoint: E, params: Params<E>): string {
+  const path = pathTo(endpoint, params);
+  const step = path === "/" ? undefined : /\/(\.{0,2})(?:\/|$)/.exec(path)?.[1];
+  if (step === undefined) return path;
+  throw new ApiError(problemView({ code: "invalid_request", detail: `An id or a name cannot be "${step}".` }));
+}
+
+function exchangeFor<E extends Endpoint>(endpoint: E, input: Input<E>): Exchange {
+  const path = checkedPath<E>(endpoint, input);
+  const { query = {}, body, wait, signal, onWait }: Options = input;
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) if (value !== undefined) search.set(name, `${value}`);
   const hasTurnId =

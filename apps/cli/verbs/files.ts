@@ -15,12 +15,6 @@ function upload(path: string): Promise<Blob> {
   return openAsBlob(path);
 }
 
-/** A URL would read these as steps in its path, and the request would go to another route. */
-function bookName(name: string): string {
-  if (["", ".", ".."].includes(name)) throw new Refusal("invalid_request", `A book cannot be named ${quote(name)}.`);
-  return name;
-}
-
 type Save = (bytes: ReadableStream<Uint8Array>) => Promise<string>;
 
 async function saveAs(
@@ -60,7 +54,7 @@ export async function putBook(
 ): Promise<Report> {
   const { campaign: id, turnId: turn_id } = options;
   const body = await upload(file);
-  const book = bookName(options.name ?? basename(file));
+  const book = options.name ?? basename(file);
   const client = await connectToCampaign(options);
   const result = await client.call(endpoints.putBook, {
     id,
@@ -98,9 +92,8 @@ export async function publishBook(options: ErrandOptions, output: Output, [book 
   return turnReport(result, `Published ${book}.`);
 }
 
-export async function removeBook(options: ErrandOptions, output: Output, [name = ""]: string[]): Promise<Report> {
+export async function removeBook(options: ErrandOptions, output: Output, [book = ""]: string[]): Promise<Report> {
   const { campaign: id, turnId: turn_id } = options;
-  const book = bookName(name);
   const client = await connectToCampaign(options);
   const result = await client.call(endpoints.removeBook, { id, book, query: { turn_id }, ...output.watch("Removing") });
   return turnReport(result, `Removed ${book}.`);
