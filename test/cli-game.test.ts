@@ -2,14 +2,16 @@ import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
-import { createServer } from "node:http";
+import { createServer, request as forward } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { wrap } from "../apps/cli/game/wrap.ts";
 import { Client } from "../lib/client/client.ts";
 import { STARTER } from "../lib/dm/starter/starter.ts";
+import { cli, envOf } from "./support/cli.ts";
 import { scriptModel } from "./support/model.ts";
+import { newGroup } from "./support/play.ts";
 import { startProvider } from "./support/provider.ts";
 import { CLI, eventually, OPERATOR, startServer } from "./support/server.ts";
 
@@ -181,6 +183,45 @@ describe.concurrent("play", () => {
     await game.sees("The scene resumes.");
     await game.end();
   });
+});
+
+it("play goes on waiting for a turn while the server cannot say how it stands", async () => {
+  const { verb, seat } = await table("gm");
+  const problem = (status: number, code: string) =>
+    JSON.stringify({ type: "about:blank", title: "Busy", status, code, detail: "Try later." });
+  const troubles: [number, string][] = [
+    [500, problem(500, "internal_error")],
+    [429, problem(429, "rate_limited")],
+    [502, "<h1>Bad Gateway</h1>"],
+  ];
+  const proxy = createServer((request, response) => {
+    const { method, url = "", headers } = request;
+    const trouble = method === "GET" && url.includes("/turns/") && troubles.shift();
+    if (trouble) return void response.writeHead(trouble[0], { "retry-after": 60 }).end(trouble[1]);
+    const onward = forward(server.url + url, { method, headers }, (answer) =>
+      answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+    );
+    request.pipe(onward.on("error", () => response.destroy()));
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => proxy.close().closeAllConnections());
+  await once(proxy, "listening");
+
+  const game = launch(["play"], (await seat("ila")).token, `http://127.0.0.1:${proxy.address().port}`);
+  game.type("I pay the ferryman.");
+  await game.sees("Held for the GM");
+  expect(troubles).toEqual([]);
+  const [{ turn_id }] = (await verb("queue")).turns;
+  await verb("held", "resolve", turn_id, "--narration", "He nods.");
+  await game.sees("He nods.");
+  expect(await game.end()).not.toContain("did not happen");
+});
+
+it("play gives the real reason why it cannot start an adventure", async () => {
+  const start = (api) => cli(envOf(api), "play", "--new", "--data-dir", join(home, "refused"));
+  const player = await (await table("gm")).seat("ila");
+  expect((await start((await newGroup(server, { campaigns: 0 })).owner)).code).toBe("quota_exceeded");
+  expect((await start(server.as("tk_wrong"))).code).toBe("unauthorized");
+  expect((await start(server.as(player.token))).error).toContain("the operator or a group's owner");
 });
 
 it("with a model, play shows streamed narration once, and the GM can approve a draft and call a round", async () => {

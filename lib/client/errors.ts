@@ -30,6 +30,13 @@ export class UnexpectedAnswerError extends Error {
   }
 }
 
+/** Trouble that may be over by the next try. While the server restarts, a proxy answers with pages of its own. */
+export function isPassing(error: unknown): boolean {
+  if (error instanceof ApiError) return error.problem.status >= 500 || error.problem.status === 429;
+  if (error instanceof UnexpectedAnswerError) return error.status >= 500 || error.status === 429;
+  return error instanceof UnreachableError;
+}
+
 /** Node's fetch says only "fetch failed", and keeps the reason underneath. */
 function rootCause(error: unknown): string {
   if (error instanceof AggregateError) return rootCause(error.errors[0]);

@@ -1,7 +1,7 @@
 /** A campaign's event stream, followed across dropped connections. */
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import * as z from "zod";
-import { ApiError, UnexpectedAnswerError, UnreachableError } from "./errors.ts";
+import { isPassing, UnexpectedAnswerError } from "./errors.ts";
 import { Checkpoint, LoggedTransaction } from "./shapes.ts";
 import { type Connection, type Exchange, pause, readReply, send } from "./transport.ts";
 
@@ -32,11 +32,6 @@ const FIRST_RETRY_MS = 100;
 const SLOWEST_RETRY_MS = 5000;
 /** The server sends a comment every 15 seconds, so a longer silence is a dead connection. */
 const SILENCE_MS = 45_000;
-
-const isPassing = (error: unknown): boolean =>
-  error instanceof UnreachableError ||
-  error instanceof TypeError ||
-  (error instanceof ApiError && (error.problem.status >= 500 || error.problem.status === 429));
 
 async function* textOf(response: Response): AsyncGenerator<string> {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
@@ -93,9 +88,8 @@ export async function* followEvents(
       }
     } catch (error) {
       if (signal?.aborted) return;
-      // While the server restarts, a proxy in front of it answers with pages of its own.
-      if (!opened || !(isPassing(error) || (error instanceof UnexpectedAnswerError && error.status >= 500)))
-        throw error;
+      // A stream that is cut fails with a TypeError.
+      if (!opened || !(isPassing(error) || error instanceof TypeError)) throw error;
     }
     onWait?.("RETRYING");
     await pause(ms, signal).catch(() => {});

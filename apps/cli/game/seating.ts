@@ -40,9 +40,12 @@ async function ifAllowed<T>(call: Promise<T>): Promise<T | undefined> {
 }
 
 async function startAdventure(client: Client, { adjudicator, dataDir }: PlayOptions): Promise<string> {
-  const created = await ifAllowed(client.call(endpoints.createCampaign, { body: { starter: true, adjudicator } }));
-  if (!created) throw new Error("only the operator's token can start a new adventure");
-  const { id } = created;
+  const { id } = await client
+    .call(endpoints.createCampaign, { body: { starter: true, adjudicator } })
+    .catch((error) => {
+      const isGuest = error instanceof ApiError && error.problem.code === "forbidden";
+      throw isGuest ? new Error("only the operator or a group's owner can start a new adventure") : error;
+    });
   remember({ campaign: id }, dataDir);
   return id;
 }

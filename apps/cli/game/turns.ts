@@ -1,7 +1,7 @@
 /** Sends the user's turns, and says how each stands until it is settled. */
 import { randomUUID } from "node:crypto";
 import { endpoints } from "../../../lib/client/endpoints.ts";
-import { ApiError, UnreachableError } from "../../../lib/client/errors.ts";
+import { isPassing } from "../../../lib/client/errors.ts";
 import type { TurnResult, TurnState } from "../../../lib/client/shapes.ts";
 import { pause } from "../../../lib/client/transport.ts";
 import type { Table } from "../../../lib/telling/table.ts";
@@ -66,8 +66,11 @@ export class Turns {
       this.#follow(turnId, first, release)
         .catch((error) => {
           if (this.signal.aborted) return;
-          this.feed.withdraw(turnId);
-          this.screen.say(`That turn did not happen: ${messageOf(error)}`, "bad");
+          this.feed.own.set(turnId, { late: true });
+          this.screen.say(
+            `That turn was sent, and may yet be played, but cannot be followed: ${messageOf(error)}`,
+            "bad",
+          );
         })
         .finally(release);
     }).then(() => {
@@ -101,11 +104,14 @@ export class Turns {
       await pause(ms, signal);
       try {
         const polled = await table.client.call(endpoints.getTurn, { id: table.id, turn_id, signal });
-        if (polled.problem) throw new ApiError(polled.problem);
+        if (polled.problem) {
+          feed.withdraw(turn_id);
+          return screen.say(`That turn did not happen: ${polled.problem.detail}`, "bad");
+        }
         state = polled;
       } catch (error) {
         // The turn is safe in the server's inbox, so a person can wait for the server to come back.
-        if (!(error instanceof UnreachableError)) throw error;
+        if (!isPassing(error)) throw error;
         release();
       }
     }

@@ -1,13 +1,12 @@
 import { QueryCache, QueryClient } from "@tanstack/react-query";
 import { endpoints } from "../../../lib/client/endpoints.ts";
-import { ApiError } from "../../../lib/client/errors.ts";
+import { ApiError, isPassing } from "../../../lib/client/errors.ts";
 import type { Problem } from "../../../lib/client/shapes.ts";
 
 export const SESSION = ["session"];
 
 /** The server has said no, so asking again would not help. */
-export const isRefusal = (error: unknown): error is ApiError =>
-  error instanceof ApiError && error.problem.status < 500 && error.problem.status !== 429;
+export const isRefusal = (error: unknown): error is ApiError => error instanceof ApiError && !isPassing(error);
 
 export const hasCode = (error: unknown, code: Problem["code"]): boolean =>
   error instanceof ApiError && error.problem.code === code;
