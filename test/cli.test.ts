@@ -497,6 +497,14 @@ describe("on a terminal", () => {
     expect(narrated.stdout).toContain("\nRain[2J falls.\n");
   });
 
+  it("escapes in JSON what could drive the terminal", async () => {
+    const title = "Toll\x9b2J\x7f\u202e é";
+    const { stdout } = await run(["create", "--json", "--title", title], TERMINAL);
+    expect(stdout).toContain("Toll\\u009b2J\\u007f\\u202e é");
+    expect(JSON.parse(stdout).title).toBe(title);
+    expect((await run(["--json", "\x9b2J"], TERMINAL)).stdout).not.toContain("\x9b");
+  });
+
   it("sends a refusal to standard error", async () => {
     const { exit, stdout, stderr } = await run(["token", "list", "--campaign", randomUUID()], TERMINAL);
     expect({ exit, stdout }).toEqual({ exit: 2, stdout: "" });

@@ -31,6 +31,13 @@ function explain(error: unknown): string {
   return error.code === "commander.help" ? "name a verb: --help lists them" : error.message.replace(/^error: /, "");
 }
 
+/** Canonical JSON leaves some control characters raw. For a terminal they are escaped, which keeps the value. */
+function jsonText(json: Report["json"]): string {
+  const text = canonical(json);
+  if (!process.stdout.isTTY) return text;
+  return text.replace(/[^ -~]/g, (char) => printable(char) || `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 /** Sets the exit code and never calls `process.exit`, which would cut off what a slow pipe has not yet taken. */
 export class Output {
   private readonly readable: boolean;
@@ -68,7 +75,7 @@ export class Output {
 
   report({ json, lines, failed }: Report): void {
     this.clearProgress();
-    process.stdout.write(`${this.readable ? printable(lines().join("\n")) : canonical(json)}\n`);
+    process.stdout.write(`${this.readable ? printable(lines().join("\n")) : jsonText(json)}\n`);
     process.exitCode = failed || json.status === "FAIL" ? 1 : 0;
   }
 
@@ -77,7 +84,7 @@ export class Output {
     const error = explain(cause);
     const code = codeOf(cause);
     if (this.readable) process.stderr.write(`turnkeeper: ${printable(error)}${code ? ` [${printable(code)}]` : ""}\n`);
-    else process.stdout.write(`${canonical({ status: "FAIL", error, operation, code })}\n`);
+    else process.stdout.write(`${jsonText({ status: "FAIL", error, operation, code })}\n`);
     process.exitCode = 2;
   }
 
