@@ -1,11 +1,11 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { cli, envOf } from "./support/cli.ts";
 import { scriptModel } from "./support/model.ts";
 import { NO_WAIT, newGroup, newTable } from "./support/play.ts";
 import { startProvider } from "./support/provider.ts";
-import { eventually, startServer } from "./support/server.ts";
+import { eventually, startCluster, startServer } from "./support/server.ts";
 
 let provider;
 let server;
@@ -83,4 +83,14 @@ test("export-all writes a valid package for each campaign, goes past one that fa
   expect([again.exit, again.campaigns.map(({ result }) => result).sort()]).toEqual([0, ["kept", "kept", "written"]]);
   for (const { artifact } of again.campaigns)
     expect((await owner("validate --campaign", artifact)).status).toBe("PASS");
+});
+
+test("the doctor's time limits outlive a garbage collection", async () => {
+  const cluster = await startCluster();
+  onTestFinished(cluster.stop);
+  // With no worker, only its time limit ends the wait for a commit. The exit is for when that is lost.
+  const collect = "setInterval(gc, 100).unref(); setTimeout(() => (console.log('{}'), process.exit()), 30000).unref()";
+  const NODE_OPTIONS = `--expose-gc --import=data:text/javascript,${encodeURIComponent(collect)}`;
+  const report = await cli({ ...envOf(await cluster.start("api")), NODE_OPTIONS }, "doctor");
+  expect(report).toMatchObject({ checks: { commit: "FAIL", remove: "PASS" } });
 });

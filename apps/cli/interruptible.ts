@@ -1,4 +1,5 @@
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** Ctrl-C, a supervisor's request to stop, and a terminal that has closed. */
+export const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Turns Ctrl-C into an abort, so that `work` can stop the programs that it started. */
 export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {

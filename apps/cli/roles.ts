@@ -11,6 +11,7 @@ import { startApi } from "../api/api.ts";
 import { answerHealthChecks } from "../worker/health.ts";
 import { startWorker } from "../worker/worker.ts";
 import { dataFolder, KEY_FILE, kept, leaveAddress, TOKEN_FILE } from "./data-folder.ts";
+import { SIGNALS } from "./interruptible.ts";
 import { OPEN_PACKS } from "./trial-inputs.ts";
 
 type Role = "api" | "worker";
@@ -35,7 +36,7 @@ export async function runRoles(
   const folder = dataFolder(options.dataDir);
   // Heard from the start, and every time: npm passes on a Ctrl-C that the terminal has sent us already.
   const told = new Promise((resolve) => {
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
+    for (const signal of SIGNALS) process.on(signal, resolve);
   });
   let graceMs = 0;
   const stops: (() => Promise<unknown>)[] = [];

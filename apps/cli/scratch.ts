@@ -1,8 +1,7 @@
 import { rmSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
-
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+import { SIGNALS } from "./interruptible.ts";
 
 /** Lends a file name in a private folder under `parent`, and leaves nothing there, even on Ctrl-C. */
 export async function withScratchFile<T>(parent: string, work: (file: string) => Promise<T>): Promise<T> {

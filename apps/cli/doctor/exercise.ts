@@ -5,13 +5,13 @@ import { join } from "node:path";
 import type { Client } from "../../../lib/client/client.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { requireIntact, saveAndHash } from "../download.ts";
+import { SIGNALS } from "../interruptible.ts";
 import type { Chart } from "./chart.ts";
 
 const TITLE = "Doctor's throw-away campaign";
 const REQUEST_MS = 5000;
 const JOB_MS = 30_000;
 const WITHOUT_WORKER_MS = 2000;
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const MEND = "Mend the other findings first. If there are none, the server's log has the cause.";
 
 function insist(holds: boolean, otherwise: string): true {
@@ -20,7 +20,12 @@ function insist(holds: boolean, otherwise: string): true {
 }
 
 async function play(client: Client, chart: Chart, id: string, file: string, worker: boolean, stop: AbortSignal) {
-  const until = (ms: number) => AbortSignal.any([stop, AbortSignal.timeout(ms)]);
+  function until(ms: number): AbortSignal {
+    // Node 20 collects an `AbortSignal.timeout` that only `AbortSignal.any` holds, and then it never fires.
+    const late = new AbortController();
+    setTimeout(() => late.abort(new DOMException("The time is up.", "TimeoutError")), ms).unref();
+    return AbortSignal.any([stop, late.signal]);
+  }
   const body = { turn_id: "doctor", declaration: "I wait.", delta: { recap_append: "The doctor called." } };
   const send = (ms: number) => client.call(endpoints.playTurn, { id, body, wait: 1, signal: until(ms) });
 
