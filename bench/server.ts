@@ -9,6 +9,9 @@ import { newSecret } from "../lib/store/tokens.ts";
 
 export const CLI = join(import.meta.dirname, "../apps/cli/main.js");
 
+/** With the developer's own model, the oracle's thousands of turns would go to it, and be paid for. */
+const NO_MODEL = { TURNKEEPER_MODEL: "", TURNKEEPER_TEAMS_CONFIG: "" };
+
 export interface Listener {
   url: string;
   pid: number;
@@ -51,7 +54,7 @@ export async function withServer(use: (server: Server) => Promise<void>, env: No
   try {
     await withListener(
       [CLI, "serve", "--port", "0", "--data-dir", folder],
-      { ...env, TURNKEEPER_OPERATOR_TOKEN: token, TURNKEEPER_MAX_REQUESTS: "1000000000" },
+      { ...NO_MODEL, ...env, TURNKEEPER_OPERATOR_TOKEN: token, TURNKEEPER_MAX_REQUESTS: "1000000000" },
       (listener) => use({ ...listener, token, folder }),
       log,
     );

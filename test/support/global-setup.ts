@@ -14,7 +14,11 @@ declare module "vitest" {
   }
 }
 
+const SETTING = /^(TURNKEEPER_(?!SHARED$)|DISCORD_|(DATABASE|REDIS)_URL$|(OPENAI|OPENROUTER|ANTHROPIC)_API_KEY$)/;
+
 export default async function setup(project: TestProject) {
+  // The tests' processes inherit ours, and a developer's own settings would have them call, and pay, a real model.
+  for (const name of Object.keys(process.env)) if (SETTING.test(name)) delete process.env[name];
   const containers = (await dockerAnswers()) ? await inContainers().catch(explain) : undefined;
   const { stop, ...urls } = containers ?? (await inTemporaryFolder());
   project.provide("stores", urls);

@@ -45,6 +45,28 @@ export function caller(url, token = OPERATOR) {
   };
 }
 
+/** Runs `serve`, `api` or `worker` until it says that it is up. `stop` gives its exit code. */
+export async function startRole(args, env, onOutput = (_text) => {}) {
+  const child = spawn(process.execPath, [CLI, ...args], { env: { ...process.env, ...env } });
+  const exited = once(child, "exit");
+  let output = "";
+  const url = await new Promise((resolve, reject) => {
+    for (const stream of [child.stdout, child.stderr])
+      stream.setEncoding("utf8").on("data", (text) => {
+        output += text;
+        onOutput(text);
+        const ready = output.match(/listening on (\S+)\n|worker is running/);
+        if (ready) resolve(ready[1]);
+      });
+    exited.then(() => reject(new Error(`${args[0]} exited: ${output}`)));
+  });
+  async function stop(signal = "SIGTERM") {
+    child.kill(signal);
+    return (await exited)[0];
+  }
+  return { url, child, stop };
+}
+
 /** Real processes of the built product, on a database and a Redis of their own. */
 export async function startCluster(env = {}) {
   const stores = await freshStores();
@@ -53,48 +75,21 @@ export async function startCluster(env = {}) {
   let output = "";
 
   async function start(role, extraEnv = {}, port = "0") {
-    const child = spawn(
-      process.execPath,
-      [CLI, role, "--data-dir", folder, ...(role === "worker" && port === "0" ? [] : ["--port", port])],
-      {
-        env: {
-          ...process.env,
-          DATABASE_URL: stores.databaseUrl,
-          REDIS_URL: stores.redisUrl,
-          TURNKEEPER_OPERATOR_TOKEN: OPERATOR,
-          TURNKEEPER_LOG_LEVEL: "debug",
-          TURNKEEPER_DRAIN_SECONDS: "0",
-          TURNKEEPER_MAX_REQUESTS: "1000000",
-          TURNKEEPER_MAX_FAILED_SIGN_INS: "1000000",
-          ...env,
-          ...extraEnv,
-        },
-      },
-    );
-    let own = "";
-    const closed = once(child, "exit");
-    const url = await new Promise((resolve, reject) => {
-      const hear = (data) => {
-        own += data;
-        output += data;
-        const ready = own.match(/listening on (\S+)\n|worker is running/);
-        if (ready) resolve(ready[1]);
-      };
-      child.stdout.on("data", hear);
-      child.stderr.on("data", hear);
-      closed.then(() => reject(new Error(`${role} exited: ${own}`)));
-    });
-    const handle = {
-      ...caller(url),
-      child,
-      async stop(signal = "SIGTERM") {
-        child.kill(signal);
-        children.delete(handle);
-        return (await closed)[0];
-      },
+    const args = [role, "--data-dir", folder, ...(role === "worker" && port === "0" ? [] : ["--port", port])];
+    const settings = {
+      DATABASE_URL: stores.databaseUrl,
+      REDIS_URL: stores.redisUrl,
+      TURNKEEPER_OPERATOR_TOKEN: OPERATOR,
+      TURNKEEPER_LOG_LEVEL: "debug",
+      TURNKEEPER_DRAIN_SECONDS: "0",
+      TURNKEEPER_MAX_REQUESTS: "1000000",
+      TURNKEEPER_MAX_FAILED_SIGN_INS: "1000000",
     };
-    children.add(handle);
-    return handle;
+    const { url, ...running } = await startRole(args, { ...settings, ...env, ...extraEnv }, (text) => {
+      output += text;
+    });
+    children.add(running);
+    return { ...caller(url), ...running };
   }
 
   const sql = new pg.Pool({ connectionString: stores.databaseUrl });
