@@ -16,7 +16,14 @@ const TLS = ["sslmode", "sslrootcert", "sslcert", "sslkey"];
 function connectionTo(url: string): Pick<SpawnOptions, "cwd" | "env"> {
   const { host, port, user, password, database } = new pg.Client(url);
   const query = new URLSearchParams(url.split("?")[1]);
-  const env: NodeJS.ProcessEnv = { PGPORT: String(port), PGUSER: user, PGPASSWORD: password, PGDATABASE: database };
+  const env: NodeJS.ProcessEnv = {
+    PGPORT: String(port),
+    PGUSER: user,
+    // Whatever its type says, the driver gives null for no password, and a child would be handed "null".
+    PGPASSWORD: password ?? undefined,
+    PGPASSFILE: process.env.PGPASSFILE,
+    PGDATABASE: database,
+  };
   for (const name of TLS) {
     const variable = `PG${name.toUpperCase()}`;
     env[variable] = query.get(name) ?? process.env[variable];

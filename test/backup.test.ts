@@ -1,6 +1,4 @@
 /** Follows docs/backup.md with the real command line. It runs its own stores, whose data folders are the subject. */
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -20,7 +18,7 @@ import { prepareDatabase } from "../lib/store/migrate.ts";
 import { cli } from "./support/cli.ts";
 import { NO_WAIT, newTable } from "./support/play.ts";
 import { startReceiver } from "./support/receiver.ts";
-import { CLI, caller, eventually } from "./support/server.ts";
+import { caller, eventually, startRole } from "./support/server.ts";
 import { withDatabase } from "./support/stores.ts";
 
 const say = () => {};
@@ -44,24 +42,8 @@ const turnkeeper = (folder, args, env = {}) => cli({ ...ENV, ...env }, ...args, 
 const refusal = (text) => ({ exit: 2, status: "FAIL", error: expect.stringContaining(text) });
 
 async function serve(folder, env = {}) {
-  const args = [CLI, "serve", "--port", "0", "--data-dir", at(folder)];
-  const child = spawn(process.execPath, args, { env: { ...process.env, ...ENV, ...env } });
-  const exited = once(child, "exit");
-  const stop = () => {
-    child.kill();
-    return exited;
-  };
+  const { url, stop } = await startRole(["serve", "--port", "0", "--data-dir", at(folder)], { ...ENV, ...env });
   stops.push(stop);
-  let output = "";
-  const url = await new Promise((resolve, reject) => {
-    for (const stream of [child.stdout, child.stderr])
-      stream.on("data", (data) => {
-        output += data;
-        const ready = output.match(/listening on (\S+)\n/);
-        if (ready) resolve(ready[1]);
-      });
-    exited.then(() => reject(new Error(`serve exited: ${output}`)));
-  });
   const token = readFileSync(at(`${folder}/operator-token`), "utf8").trim();
   return { ...caller(url, token), ...(await runningStores(at(folder))), stop };
 }
@@ -140,6 +122,25 @@ describe.runIf(pgDump)("a backup made during play", () => {
     expect(await backUp(FIRST, { DATABASE_URL })).toMatchObject(refusal("permission denied"));
     expect(contents()).toEqual(before);
     expect(existsSync(at("mistyped"))).toBe(false);
+  });
+
+  test("takes a password that the URL leaves out from a password file, as the server does", async () => {
+    const url = new URL(first.databaseUrl);
+    writeFileSync(at("passwords"), `*:*:*:*:${url.password}\n`, { mode: 0o600 });
+    url.password = "";
+    const env = { DATABASE_URL: url.href, PGPASSFILE: at("passwords"), PGPASSWORD: undefined };
+    expect(await turnkeeper(FIRST, ["backup", "--output", at("passed.dump")], env)).toMatchObject({ exit: 0 });
+  });
+
+  test("says which database it cannot use", async () => {
+    const env = { DATABASE_URL: withDatabase(first.databaseUrl, "mistyped") };
+    for (const args of [
+      ["backup", "--output", at("none.dump")],
+      ["restore", saved.artifact],
+    ])
+      expect((await turnkeeper("none", args, env)).error).toMatch(
+        /^cannot use the database of DATABASE_URL: .*mistyped/,
+      );
   });
 
   test("is restored whole or not at all, and over nothing", async () => {

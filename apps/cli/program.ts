@@ -1,6 +1,7 @@
 /** The verbs, whose flags are in `flags/`. Each verb loads its own code, so none pays for another's start-up. */
 
 import { Command } from "commander";
+import { addBackupVerbs } from "./flags/backups.ts";
 import { addCampaignVerbs, addFileVerbs } from "./flags/campaigns.ts";
 import { addDoctorVerbs } from "./flags/doctor.ts";
 import { addGroupVerbs } from "./flags/groups.ts";
@@ -31,6 +32,7 @@ export function makeProgram(output: Output): Command {
       output.report(await verb(this.opts<Options & object>(), output, this.args));
     };
   addServerVerbs(program.commandsGroup("Run a server:"));
+  addBackupVerbs(program, run);
   addDoctorVerbs(program, run);
   addOperatorVerbs(program, run);
   addGroupVerbs(program.commandsGroup("Host groups:"), run);

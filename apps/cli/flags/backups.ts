@@ -1,14 +1,7 @@
 import type { Command } from "commander";
-import { Output } from "../output.ts";
-import type { Verb } from "./shared.ts";
+import type { Run } from "./shared.ts";
 
-const run = <Options>(load: () => Promise<Verb<Options>>) =>
-  async function (this: Command) {
-    const output = new Output(this.optsWithGlobals().json === true);
-    output.report(await (await load())(this.opts<Options & object>(), output, this.args));
-  };
-
-export function addBackupVerbs(program: Command): void {
+export function addBackupVerbs(program: Command, run: Run): void {
   const verb = (name: string, description: string) =>
     program
       .command(name)

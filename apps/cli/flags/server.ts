@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import { messageOf } from "../output.ts";
-import { addBackupVerbs } from "./backups.ts";
 
 export function addServerVerbs(program: Command): void {
   const verbs = [
@@ -24,5 +23,4 @@ export function addServerVerbs(program: Command): void {
       }
     });
   }
-  addBackupVerbs(program);
 }

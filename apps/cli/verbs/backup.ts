@@ -4,7 +4,6 @@ import { dump } from "../../../infra/dump.ts";
 import { obtainTool } from "../../../infra/dump-tools.ts";
 import { hasPrivateDatabase, runningStores, withPrivateDatabase } from "../../../infra/stores.ts";
 import { readSettings } from "../../../lib/server/settings.ts";
-import { survey } from "../../../lib/store/backups.ts";
 import { size } from "../../../lib/telling/text.ts";
 import { saveKeys } from "../backup-keys.ts";
 import type { ServerOptions } from "../connect.ts";
@@ -12,10 +11,11 @@ import { dataFolder } from "../data-folder.ts";
 import { replaceFile } from "../download.ts";
 import { interruptible } from "../interruptible.ts";
 import type { Output, Report } from "../output.ts";
+import { surveyOf } from "../survey.ts";
 
 // The server's environment need not be ours, so there is no telling which of these it has.
 const ALSO_KEEP = [
-  "TURNKEEPER_SECRET_KEY, if the server is given one: webhooks and integrations do not work without it",
+  "TURNKEEPER_SECRET_KEY, if the server is given one: webhooks, integrations and groups' providers do not work without it",
   "TURNKEEPER_OPERATOR_TOKEN and the server's other variables, and any teams config or evidence that they name",
 ];
 
@@ -32,7 +32,7 @@ export async function backup(options: ServerOptions & { output: string }, output
   const keys = await interruptible((signal) => {
     const save = (url: string) =>
       replaceFile(artifact, async (file) => {
-        const { major, isOurs } = await survey(url);
+        const { major, isOurs } = await surveyOf(url, source);
         if (!isOurs) throw new Error(`the database of ${source} holds nothing of Turnkeeper's`);
         const pgDump = await obtainTool("pg_dump", major, say);
         output.progress("Backing up");

@@ -4,13 +4,14 @@ import { obtainTool } from "../../../infra/dump-tools.ts";
 import { withPrivateDatabase } from "../../../infra/stores.ts";
 import { readSettings, type Settings } from "../../../lib/server/settings.ts";
 import { Vault } from "../../../lib/server/vault.ts";
-import { lockedSamples, renewInstallation, survey } from "../../../lib/store/backups.ts";
+import { lockedSamples, renewInstallation } from "../../../lib/store/backups.ts";
 import { labelled } from "../../../lib/telling/text.ts";
 import { keysFileOf, readKeys, withKeys } from "../backup-keys.ts";
 import type { ServerOptions } from "../connect.ts";
 import { dataFolder, KEY_FILE, read } from "../data-folder.ts";
 import { interruptible } from "../interruptible.ts";
 import type { Output, Report } from "../output.ts";
+import { surveyOf } from "../survey.ts";
 
 export async function restore(options: ServerOptions, output: Output, [path = ""]: string[]): Promise<Report> {
   const settings = readSettings(process.env);
@@ -23,7 +24,7 @@ export async function restore(options: ServerOptions, output: Output, [path = ""
 
   const warnings = await interruptible((signal) => {
     async function fill(url: string) {
-      const { major, isEmpty } = await survey(url);
+      const { major, isEmpty } = await surveyOf(url, target);
       if (!isEmpty) {
         const remedy = databaseUrl ? "create a new database" : "give a new --data-dir";
         throw new Error(`the database of ${target} is not empty, and a restore overwrites nothing: ${remedy}`);
@@ -45,7 +46,7 @@ export async function restore(options: ServerOptions, output: Output, [path = ""
   };
 }
 
-/** Says now what a server with these settings would otherwise find out at its first webhook. */
+/** Says now what a server with these settings would otherwise find out only when it needs a secret. */
 function keyWarnings(samples: string[], ownKey: string, settings: Settings, folder: string, artifact: string) {
   const openWith = (...keys: (string | undefined)[]) => {
     const vault = new Vault(
@@ -64,5 +65,5 @@ function keyWarnings(samples: string[], ownKey: string, settings: Settings, fold
   const remedy = openWith(folderKey)
     ? `set TURNKEEPER_SECRET_KEY to the text of ${join(folder, KEY_FILE)}`
     : `set TURNKEEPER_SECRET_KEY as the old server had it, or else to the ${KEY_FILE} in ${keysFileOf(artifact)}`;
-  return [`webhooks or integrations are locked with another key: before starting the server, ${remedy}`];
+  return [`stored secrets are locked with another key: before starting the server, ${remedy}`];
 }
