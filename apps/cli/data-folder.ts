@@ -1,6 +1,7 @@
 /** The folder where a local server keeps its stores, and leaves its address and token for the command line. */
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { writePrivate } from "../../infra/files.ts";
 
 const URL_FILE = "server-url";
 export const TOKEN_FILE = "operator-token";
@@ -15,7 +16,7 @@ export function read(folder: string, name: string): string | undefined {
 
 export function write(folder: string, name: string, text: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileSync(join(folder, name), `${text}\n`, { mode: 0o600 });
+  writePrivate(join(folder, name), text);
 }
 
 export function localServer(dataDir?: string): { url?: string; token?: string } {
