@@ -7,6 +7,7 @@ import { connectRedis, subscribe } from "../../lib/queue/redis.ts";
 import type { Services } from "../../lib/server/services.ts";
 import { campaignsGathering, releaseDue } from "../../lib/store/aside.ts";
 import { commitChains } from "../../lib/store/commit.ts";
+import { isOutage } from "../../lib/store/database.ts";
 import { campaignsLeftWaiting, newlyWaiting, type WaitingTurn, waitingTurns } from "../../lib/store/inbox.ts";
 import { refreshStory } from "../../lib/store/story.ts";
 import { Adjudication } from "./adjudication.ts";
@@ -77,13 +78,20 @@ export async function startTurnWorker(
       if ((await releaseDue(db.queries, campaignId)).length > 0) ring(campaignId);
   }
 
+  const warnOfStory = (error: unknown) => log.warn({ err: error }, "could not bring a Story So Far up to date");
   // A story waits out one whole pause between passes, by when the turn that made it stale has committed.
   let due: string[] = [];
   async function retell(): Promise<void> {
     const now = due;
     due = [...staleStories];
     staleStories.clear();
-    for (const campaignId of now) if (!stopping) await refreshStory(db.queries, campaignId);
+    for (const campaignId of now) {
+      if (stopping) return;
+      await refreshStory(db.queries, campaignId).catch((error) => {
+        if (isOutage(error)) staleStories.add(campaignId);
+        warnOfStory(error);
+      });
+    }
   }
 
   services.queues.onTurnNearby(({ campaignId, seq, turnId, request }) =>
@@ -99,9 +107,7 @@ export async function startTurnWorker(
   }).on("error", (error) => log.debug({ err: error }, "turn queue"));
   const stopTending = repeat(LOCK_MS / 3, tendLocks, (error) => log.debug({ err: error }, "could not renew locks"));
   const stopSweeping = repeat(SWEEP_MS, sweep, (error) => log.warn({ err: error }, "could not sweep"));
-  const stopRetelling = repeat(SWEEP_MS, retell, (error) =>
-    log.warn({ err: error }, "could not bring a Story So Far up to date"),
-  );
+  const stopRetelling = repeat(SWEEP_MS, retell, warnOfStory);
 
   return async (grace) => {
     stopping = true;
