@@ -64,7 +64,7 @@ export class Courier {
 
   constructor(
     private readonly services: Services,
-    private readonly carriers: Partial<Record<Outlet["kind"], Carrier>>,
+    private readonly carriers: Record<Outlet["kind"], Carrier>,
   ) {
     this.#stopPatrol = repeat(LEASE_MS / 3, () => this.#patrol(), this.#warn);
   }
@@ -130,9 +130,7 @@ export class Courier {
     const { kind } = outlet;
     let { cursor, failures } = outlet;
     try {
-      const carrier = this.carriers[kind];
-      if (!carrier) throw new Undelivered("The server's workers have not been given the settings for this.");
-      const visit = await carrier(outlet, signal);
+      const visit = await this.carriers[kind](outlet, signal);
       for (;;) {
         const events = await readEvents(db.queries, outlet.campaignId, cursor);
         if (events.length === 0) return { lookInMs: await visit.tend() };
