@@ -400,6 +400,8 @@ test("the console imports by drag and drop, exports, and shows what has failed",
   await host.fill("A new group's name", "Thursday night");
   await host.click("Make the group");
   await host.choose("Group of", "Thursday night");
+  await host.click("Move");
+  await host.click("Move", host.page.getByRole("dialog"));
   await host.sees(/^1 campaign$/);
   await host.inspect("console");
   expect((await (await unpack(await downloaded(host, "Export"))).validate()).errors).toEqual([]);

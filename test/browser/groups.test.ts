@@ -240,3 +240,48 @@ test("brisk play keeps a table and a screen far inside the rate limit, and a pag
   await player.sees(detail);
   await eventually(async () => expect((await table.log()).at(-1).declaration).toContain("/roll"));
 });
+
+test("looking through a campaign's groups with the keyboard moves it to none of them", async () => {
+  await newGroup(server);
+  const { id } = (await server.post("/v1/campaigns", { title: "The stray" })).body;
+  const host = await visit(await linkFor(server));
+  await host.click("Console");
+  await host.page.getByLabel("Group of The stray").press("ArrowDown");
+  await host.click("Move", article(host, "The stray"));
+  await host.sees("secrets included", dialog(host));
+  await host.click("Go back");
+  expect((await tableAt(server, id).get("")).body.group).toBeNull();
+});
+
+test("a form that is changed after its answer was lost says that the change was not taken, and keeps it", async () => {
+  const table = await newTable(server, CAMP);
+  const gm = await visit(await linkFor((await table.as("gm")).api));
+  async function loseAnswer(label, text, button) {
+    await gm.page.route("**/turns", (route) => route.fetch().then(() => route.abort()));
+    await gm.fill(label, text);
+    await gm.click(button);
+    await gm.sees("cannot be reached");
+    await gm.page.unrouteAll({ behavior: "wait" });
+  }
+  await loseAnswer("What does the table hear?", "The same twice.", "Tell the table");
+  await gm.click("Tell the table");
+  await gm.sees("Committed.");
+  expect(await table.turnIds()).toHaveLength(1);
+
+  for (const [tab, label, button] of [
+    ["Play", "What does the table hear?", "Tell the table"],
+    ["Secrets", "What is true", "Seal it"],
+  ]) {
+    await gm.turnTo(tab);
+    const before = (await table.turnIds()).length;
+    await loseAnswer(label, `${tab} at dawn.`, button);
+    await gm.fill(label, `${tab} at dusk.`);
+    await gm.click(button);
+    await gm.sees("An earlier try went through");
+    expect(await table.turnIds()).toHaveLength(before + 1);
+    await gm.click(button);
+    await eventually(async () => expect(await table.turnIds()).toHaveLength(before + 2));
+  }
+  expect(JSON.stringify(await table.log())).toContain("Play at dusk.");
+  expect((await table.get("/secrets")).text).toContain("Secrets at dusk.");
+});

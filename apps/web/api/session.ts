@@ -46,11 +46,9 @@ export const ownersIn = (grants: Grant[]): Grant[] =>
 
 export const byTitle = (a: Grant, b: Grant): number => `${a.title}`.localeCompare(`${b.title}`);
 
-export const refreshSession = (): Promise<void> => cache.invalidateQueries({ queryKey: SESSION });
-
 export async function signIn(body: SignIn): Promise<Grant> {
   const grant = await door.call(endpoints.signIn, { body });
-  await refreshSession();
+  await cache.invalidateQueries({ queryKey: SESSION });
   return grant;
 }
 

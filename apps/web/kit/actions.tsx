@@ -6,6 +6,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ComponentProps, type ReactNode, useRef } from "react";
 import { newTurnId } from "../api/access.ts";
 import { cache, hasCode, isRefusal } from "../api/cache.ts";
+import { TakenEarlier } from "../api/resend.ts";
 import { Failure, whyNot } from "./marks.tsx";
 
 /** `run` keeps its turn id until the server has given an answer, so trying again after a lost one is the same turn. */
@@ -14,7 +15,7 @@ function useAction<T>(run: (given: T, turnId: string) => Promise<unknown>, done?
   return useMutation({
     mutationFn: (given: T) => run(given, turnId.current),
     onSettled(_, error) {
-      if (!error || isRefusal(error)) turnId.current = newTurnId();
+      if (!error || isRefusal(error) || error instanceof TakenEarlier) turnId.current = newTurnId();
       if (!error && done) notifications.show({ id: done, message: done, role: "status" });
       void cache.invalidateQueries();
     },

@@ -6,6 +6,7 @@ import { useState } from "react";
 import { BOOKS } from "../../../lib/campaign/files.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { useAccess, useRead } from "../api/access.ts";
+import { requireAsSent } from "../api/resend.ts";
 import { saveAs } from "../api/transfer.ts";
 import { Action, Form } from "../kit/actions.tsx";
 import { Loaded } from "../kit/loaded.tsx";
@@ -39,12 +40,10 @@ function Primer() {
             )
           }
           run={async ({ turnId }) => {
-            if (edit)
-              await client.call(endpoints.putPrimer, {
-                id,
-                query: { turn_id: turnId, replaces: edit.replaces },
-                body: new Blob([edit.text]),
-              });
+            if (edit) {
+              const query = { turn_id: turnId, replaces: edit.replaces };
+              requireAsSent(await client.call(endpoints.putPrimer, { id, query, body: new Blob([edit.text]) }));
+            }
             await primer.refetch();
             setEdit(undefined);
           }}
@@ -117,8 +116,9 @@ export function Books() {
             submit="Add the book"
             run={async ({ data, turnId }) => {
               const file = data.get("file");
-              if (file instanceof File)
-                await client.call(endpoints.putBook, { id, book: file.name, query: { turn_id: turnId }, body: file });
+              if (!(file instanceof File)) return;
+              const query = { turn_id: turnId };
+              requireAsSent(await client.call(endpoints.putBook, { id, book: file.name, query, body: file }));
             }}
           >
             <Input.Wrapper label="A file. One with a book's name replaces that book">

@@ -2,6 +2,7 @@ import { Group, NativeSelect, TextInput } from "@mantine/core";
 import { receiptOf } from "../../../lib/campaign/receipt.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { useAccess, useRead } from "../api/access.ts";
+import { requireAsSent } from "../api/resend.ts";
 import { go, homeOf, signIn } from "../api/session.ts";
 import { Action, Form } from "../kit/actions.tsx";
 import { ExportButton } from "../kit/export.tsx";
@@ -39,17 +40,15 @@ export function History({ turns, title }: { turns: Logged[]; title: string }) {
             submit="Undo"
             done="Taken back."
             // A turn that has come in since this list was drawn is not undone unseen.
-            run={({ text, turnId }) =>
-              client.call(endpoints.playTurn, {
-                id,
-                body: {
-                  turn_id: turnId,
-                  declaration: "/undo",
-                  expected_head: turns.at(-1)?.resulting_state_head,
-                  delta: { undo: { from: text("from"), reason: text("reason") } },
-                },
-              })
-            }
+            run={async ({ text, turnId }) => {
+              const body = {
+                turn_id: turnId,
+                declaration: "/undo",
+                expected_head: turns.at(-1)?.resulting_state_head,
+                delta: { undo: { from: text("from"), reason: text("reason") } },
+              };
+              requireAsSent(await client.call(endpoints.playTurn, { id, body }));
+            }}
           >
             <NativeSelect
               key={turns.at(-1)?.seq}

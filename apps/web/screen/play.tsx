@@ -2,6 +2,7 @@ import { Group, Title } from "@mantine/core";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import { standingText } from "../../../lib/telling/turn.ts";
 import { useAccess } from "../api/access.ts";
+import { requireAsSent } from "../api/resend.ts";
 import { Action, Form } from "../kit/actions.tsx";
 import { Loaded } from "../kit/loaded.tsx";
 import { Faint, Row, Rows, Section } from "../kit/marks.tsx";
@@ -24,16 +25,10 @@ export function Narrate({ title, about, submit }: { title: string; about: string
           submit={submit}
           done="Committed."
           run={async ({ text, data, turnId }) => {
-            if (!text("narration") && outcome.isEmpty) throw new Error("Write something, or add a change.");
-            await client.call(endpoints.playTurn, {
-              id,
-              body: {
-                turn_id: turnId,
-                declaration: "/narrate",
-                narration: text("narration"),
-                delta: outcome.deltaOf(data),
-              },
-            });
+            const narration = text("narration");
+            if (!narration && outcome.isEmpty) throw new Error("Write something, or add a change.");
+            const body = { turn_id: turnId, declaration: "/narrate", narration, delta: outcome.deltaOf(data) };
+            requireAsSent(await client.call(endpoints.playTurn, { id, body }), narration);
             outcome.clear();
           }}
         >

@@ -5,6 +5,7 @@ import { endpoints } from "../../../lib/client/endpoints.ts";
 import { rowText } from "../../../lib/telling/changes.ts";
 import { typedSecret } from "../../../lib/telling/turn.ts";
 import { useAccess, useRead } from "../api/access.ts";
+import { requireAsSent } from "../api/resend.ts";
 import { Action, Form } from "../kit/actions.tsx";
 import { Loaded } from "../kit/loaded.tsx";
 import { Faint, Row, Rows, Section } from "../kit/marks.tsx";
@@ -20,7 +21,7 @@ export function Secrets() {
   const [listener, setListener] = useState("");
   const seat = listener || known.seats[0]?.seat;
   const commit = (turn_id: string, declaration: string, delta: Json) =>
-    client.call(endpoints.playTurn, { id, body: { turn_id, declaration, delta } });
+    client.call(endpoints.playTurn, { id, body: { turn_id, declaration, delta } }).then(requireAsSent);
   return (
     <>
       <InPlay>
