@@ -9,8 +9,8 @@ import { newSecret } from "../lib/store/tokens.ts";
 
 export const CLI = join(import.meta.dirname, "../apps/cli/main.js");
 
-/** With the developer's own model, the oracle's thousands of turns would go to it, and be paid for. */
-const NO_MODEL = { TURNKEEPER_MODEL: "", TURNKEEPER_TEAMS_CONFIG: "" };
+/** Or the developer's own database would be filled, and the oracle's thousands of turns would go to their model. */
+const UNSET = { DATABASE_URL: "", REDIS_URL: "", TURNKEEPER_MODEL: "", TURNKEEPER_TEAMS_CONFIG: "" };
 
 export interface Listener {
   url: string;
@@ -54,7 +54,7 @@ export async function withServer(use: (server: Server) => Promise<void>, env: No
   try {
     await withListener(
       [CLI, "serve", "--port", "0", "--data-dir", folder],
-      { ...NO_MODEL, ...env, TURNKEEPER_OPERATOR_TOKEN: token, TURNKEEPER_MAX_REQUESTS: "1000000000" },
+      { ...UNSET, ...env, TURNKEEPER_OPERATOR_TOKEN: token, TURNKEEPER_MAX_REQUESTS: "1000000000" },
       (listener) => use({ ...listener, token, folder }),
       log,
     );
@@ -67,7 +67,7 @@ export async function withServer(use: (server: Server) => Promise<void>, env: No
 }
 
 export const databaseOf = async ({ folder }: Server): Promise<string | undefined> =>
-  process.env.DATABASE_URL ?? (await runningStores(folder))?.databaseUrl;
+  (await runningStores(folder))?.databaseUrl;
 
 /** Lends the peer, on the server's own Postgres. */
 export async function withPeer(server: Server, use: (peer: Listener) => Promise<void>): Promise<void> {

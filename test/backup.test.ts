@@ -16,7 +16,7 @@ import { runningStores } from "../infra/stores.ts";
 import { survey } from "../lib/store/backups.ts";
 import { prepareDatabase } from "../lib/store/migrate.ts";
 import { cli } from "./support/cli.ts";
-import { NO_WAIT, newTable } from "./support/play.ts";
+import { NO_WAIT, newGroup, newTable } from "./support/play.ts";
 import { startReceiver } from "./support/receiver.ts";
 import { caller, eventually, startRole } from "./support/server.ts";
 import { withDatabase } from "./support/stores.ts";
@@ -194,6 +194,19 @@ describe.runIf(pgDump)("a backup made during play", () => {
     for (const { id } of [table, stalled])
       expect(await turnkeeper("second", ["verify", "--campaign", id])).toMatchObject({ exit: 0, status: "PASS" });
     await second.stop();
+  });
+
+  test("warns of a missing key when a group's provider is all that it locks", async () => {
+    const server = await serve("club", { ...(await newDatabase("club")), TURNKEEPER_SECRET_KEY: "k".repeat(40) });
+    const { owner, path } = await newGroup(server);
+    const provider = { provider: "compatible", model: "m", key: "key", url: receiver.url };
+    expect((await owner.call("PUT", `${path}/provider`, provider)).status).toBe(200);
+    await turnkeeper("club", ["backup", "--output", at("club.dump")]);
+    await server.stop();
+    expect(await turnkeeper("unkeyed", ["restore", at("club.dump")], await newDatabase("unkeyed"))).toMatchObject({
+      exit: 0,
+      warnings: [expect.stringContaining("TURNKEEPER_SECRET_KEY")],
+    });
   });
 
   test("goes from a stopped server to DATABASE_URL, whose server needs the key as a variable", async () => {

@@ -8,7 +8,7 @@ import { gated } from "./support/model.ts";
 import { BLOCK, PANEL } from "./support/panel.ts";
 import { NO_WAIT, newTable } from "./support/play.ts";
 import { startProvider } from "./support/provider.ts";
-import { eventually, startCluster, startServer } from "./support/server.ts";
+import { eventually, startServer, withCluster } from "./support/server.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "turnkeeper-test-"));
 const file = (name, content) => {
@@ -271,13 +271,8 @@ test("another campaign's GM cannot reach a run", async () => {
 });
 
 describe("under faults", () => {
-  async function withCluster(more, use) {
-    const cluster = await startCluster({ ...env, ...more });
-    await use(cluster).finally(() => cluster.stop());
-  }
-
   test("a member that finished before kill -9 is not called again, though its task had not", () =>
-    withCluster({}, async (cluster) => {
+    withCluster(env, async (cluster) => {
       const [api, doomed] = await Promise.all([cluster.start("api"), cluster.start("worker")]);
       const at = await newTable(api);
       script({ ASK: ["First.", "Second.", { hang: true }] });
@@ -292,7 +287,7 @@ describe("under faults", () => {
     }));
 
   test("a late result under the old fence is rejected", () =>
-    withCluster({}, async (cluster) => {
+    withCluster(env, async (cluster) => {
       const [api, frozen] = await Promise.all([cluster.start("api"), cluster.start("worker")]);
       const at = await newTable(api);
       const [late, weigh] = [gated({ json: { ...BLOCK, summary: "Late." } }), gated("The cook.")];
@@ -315,7 +310,7 @@ describe("under faults", () => {
     }));
 
   test("a stopped run outlives the server, but not a change of catalog", () =>
-    withCluster({}, async (cluster) => {
+    withCluster(env, async (cluster) => {
       const first = await cluster.start("serve");
       const at = await newTable(first);
       script();
@@ -336,7 +331,7 @@ describe("under faults", () => {
     }));
 
   test("a Host whose commits are not flushed refuses before any write, and does not fall back", () =>
-    withCluster({ PGOPTIONS: "-c synchronous_commit=off" }, async (cluster) => {
+    withCluster({ ...env, PGOPTIONS: "-c synchronous_commit=off" }, async (cluster) => {
       const at = await newTable(await cluster.start("serve"));
       script();
       expect((await start(panel(), {}, at)).code).toBe("LEGION_DURABLE_FLUSH_UNAVAILABLE");

@@ -4,15 +4,13 @@ import { join } from "node:path";
 import pg from "pg";
 import { describe, expect, test } from "vitest";
 import { parseJson } from "../lib/campaign/json.ts";
+import { lockedSamples, renewInstallation } from "../lib/store/backups.ts";
 import { importTable, spend, tableAt } from "./support/play.ts";
-import { startCluster } from "./support/server.ts";
+import { withCluster } from "./support/server.ts";
 
 const STORED = join(import.meta.dirname, "stored");
 
-async function withCluster(use) {
-  const cluster = await startCluster({ TURNKEEPER_RETENTION_DAYS: "36500" });
-  await use(cluster).finally(() => cluster.stop());
-}
+const KEEPING = { TURNKEEPER_RETENTION_DAYS: "36500", TURNKEEPER_AUDIT_DAYS: "36500" };
 
 describe.each(readdirSync(STORED))("what version %s stored", (version) => {
   const read = (name) => readFileSync(join(STORED, version, name));
@@ -35,10 +33,13 @@ describe.each(readdirSync(STORED))("what version %s stored", (version) => {
   }
 
   test("in its database opens whole, and its tokens still work", () =>
-    withCluster(async (cluster) => {
+    withCluster(KEEPING, async (cluster) => {
       const client = new pg.Client(cluster.databaseUrl);
       await client.connect();
       await client.query(read("database.sql").toString()).finally(() => client.end());
+      // What a restore asks of it, before any migration.
+      await renewInstallation(cluster.databaseUrl);
+      expect(await lockedSamples(cluster.databaseUrl)).toHaveLength(expected.group ? 1 : 0);
       const server = await cluster.start("serve");
       await isWhole(tableAt(server, expected.id));
       const seen = await tableAt(server.as(expected.player_token), expected.id).get("/transactions?limit=1000");
@@ -47,11 +48,13 @@ describe.each(readdirSync(STORED))("what version %s stored", (version) => {
     }));
 
   test("in a package opens whole", () =>
-    withCluster(async (cluster) => isWhole(await importTable(await cluster.start("serve"), read("package.zip")))));
+    withCluster(KEEPING, async (cluster) =>
+      isWhole(await importTable(await cluster.start("serve"), read("package.zip"))),
+    ));
 });
 
 test("processes that start together migrate once, and refuse a newer schema", () =>
-  withCluster(async (cluster) => {
+  withCluster(KEEPING, async (cluster) => {
     await Promise.all(["api", "worker", "worker"].map((role) => cluster.start(role)));
     const { rows } = await cluster.sql.query("SELECT hash FROM drizzle.__drizzle_migrations");
     expect(rows).toHaveLength(

@@ -26,17 +26,22 @@ export async function survey(url: string): Promise<z.infer<typeof Survey>> {
  * The id names this database's keys in Redis. With a new one, a restored database neither meets the jobs and locks of
  * turns that it never had, nor takes those of an original that still runs. Gives the database's own vault key.
  */
-export async function renewInstallation(url: string): Promise<string | undefined> {
-  const [row] = await ask(url, "UPDATE installation SET id = DEFAULT RETURNING *");
-  return z.object({ key: z.string().optional() }).parse(row).key;
+export async function renewInstallation(url: string): Promise<string> {
+  const [row] = await ask(url, "UPDATE installation SET id = DEFAULT RETURNING key");
+  return z.object({ key: z.string() }).parse(row).key;
 }
 
-/** A secret for each key that webhooks and integrations were locked with. The text before the dot names the key. */
+/** A secret for each key that webhooks, integrations and providers were locked with. The text before the dot names the key. */
 export async function lockedSamples(url: string): Promise<string[]> {
+  // A backup from 0.1.0 has no providers. It is not migrated here, since it may be restored to undo an upgrade.
+  const hasOwners = (await ask(url, "SELECT WHERE to_regclass('public.owner') IS NOT NULL")).length > 0;
+  const providers = hasOwners
+    ? `UNION ALL SELECT provider::json ->> 'locked' FROM "group" WHERE provider IS NOT NULL`
+    : "";
   const rows = await ask(
     url,
     `SELECT DISTINCT ON (split_part(locked, '.', 1)) locked
-     FROM (SELECT unnest(ARRAY[locked_url, locked_secret]) FROM webhook UNION ALL SELECT secret FROM integration) AS secrets (locked)`,
+     FROM (SELECT unnest(ARRAY[locked_url, locked_secret]) FROM webhook UNION ALL SELECT secret FROM integration ${providers}) AS secrets (locked)`,
   );
   return rows.map((row) => z.object({ locked: z.string() }).parse(row).locked);
 }

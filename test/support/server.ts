@@ -115,6 +115,11 @@ export async function startCluster(env = {}) {
   };
 }
 
+export async function withCluster(env, use) {
+  const cluster = await startCluster(env);
+  await use(cluster).finally(() => cluster.stop());
+}
+
 /** One `serve` process: the API's calls, with the cluster's own fields beside them. */
 export async function startServer(env = {}) {
   const cluster = await startCluster(env);

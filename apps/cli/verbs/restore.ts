@@ -35,8 +35,7 @@ export async function restore(options: ServerOptions, output: Output, [path = ""
       output.progress("Restoring");
       await withKeys(folder, keys, () => load(pgRestore, url, artifact, signal));
       const ownKey = await renewInstallation(url);
-      // A database from before the vault has no key, and no secrets.
-      return ownKey ? keyWarnings(await lockedSamples(url), ownKey, settings, folder, artifact) : [];
+      return keyWarnings(await lockedSamples(url), ownKey, settings, folder, artifact);
     }
     return databaseUrl ? fill(databaseUrl) : withPrivateDatabase(folder, (text) => output.progress(text), fill);
   });
