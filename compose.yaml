@@ -36,16 +36,23 @@ x-role: &role
 services:
   api:
     <<: *role
+    # A variable, because the next `up` forgets a --scale.
+    deploy:
+      replicas: ${TURNKEEPER_APIS:-1}
     command: [api, --host, 0.0.0.0, --port, "8787"]
     environment:
       <<: *stores
       TURNKEEPER_OPERATOR_TOKEN: ${TURNKEEPER_OPERATOR_TOKEN:?set it in .env}
+      # Where `docker compose exec api turnkeeper` finds the server.
+      TURNKEEPER_URL: http://127.0.0.1:8787
     ports:
       # Each copy takes a port of its own, so give a range to run several.
       - ${TURNKEEPER_PUBLISH:-127.0.0.1:8787}:8787
 
   worker:
     <<: *role
+    deploy:
+      replicas: ${TURNKEEPER_WORKERS:-1}
     # The port answers health checks only, and is not published.
     command: [worker, --host, 0.0.0.0, --port, "8787"]
     environment: *stores

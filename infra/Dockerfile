@@ -8,6 +8,8 @@ COPY infra/prepare.mjs infra/
 RUN npm ci --include=dev --no-audit --no-fund
 COPY . .
 RUN npm run build && npm prune --omit=dev --no-audit --no-fund
+# COPY keeps a file's mode, and the user `node` could not read a checkout that was made under a strict umask.
+RUN chmod -R a+rX package.json db skills && chmod 755 dist/apps/cli/main.js
 
 FROM node:22-bookworm-slim
 ENV NODE_ENV=production
@@ -17,6 +19,8 @@ COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/db/migrations db/migrations
 COPY --from=build /app/skills skills
 COPY --from=build /app/dist dist
+# For `docker compose exec`, which does not go through the entry point. `play` keeps its seats in the data folder.
+RUN ln -s /app/dist/apps/cli/main.js /usr/local/bin/turnkeeper && install -d -o node -g node -m 700 .turnkeeper
 USER node
 EXPOSE 8787
 ENTRYPOINT ["node", "dist/apps/cli/main.js"]
