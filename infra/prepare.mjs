@@ -92,6 +92,9 @@ if (toPack && isOwnInstall()) process.exit(0);
 checkNode();
 // For an install from git, npm has installed the clone's dependencies already.
 if (toPack ? !existsSync("node_modules/typescript") : !isInstalled()) {
+  // npm hands --global on to the install that it runs in its clone, which therefore gets no dependencies.
+  if (process.env.npm_config_global === "true")
+    fail("npm cannot build Turnkeeper in a global install. Run `npm pack` in a clone, and install that tarball.");
   console.error("Installing dependencies. This can take a minute or two, if SQLite has to be compiled.");
   run(
     "npm",
