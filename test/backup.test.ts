@@ -14,6 +14,7 @@ import { obtain } from "../infra/obtain.ts";
 import { postgresNeed } from "../infra/postgres.ts";
 import { runningStores } from "../infra/stores.ts";
 import { survey } from "../lib/store/backups.ts";
+import { withConnection } from "../lib/store/database.ts";
 import { prepareDatabase } from "../lib/store/migrate.ts";
 import { cli } from "./support/cli.ts";
 import { NO_WAIT, newGroup, newTable } from "./support/play.ts";
@@ -60,6 +61,7 @@ describe.runIf(pgDump)("a backup made during play", () => {
   let first;
   let busy;
   let player;
+  let browser;
   let quiet;
   let receiver;
   let secret;
@@ -85,6 +87,9 @@ describe.runIf(pgDump)("a backup made during play", () => {
     const redis = new Redis(first.redisUrl);
     await redis.set(`${prefix}:lock:${quiet.id}`, "nobody").finally(() => redis.disconnect());
     await quiet.play("waiting", {}, {}, NO_WAIT);
+
+    const signedIn = await first.post("/v1/session", { token: player.api.token }, { "turnkeeper-session": "none" });
+    browser = { cookie: signedIn.headers.get("set-cookie").split(";")[0], "turnkeeper-session": signedIn.body.key };
 
     const turns = [];
     const playOne = async () => turns.push(await busy.commit(`t${turns.length}`, { recap_append: "Time passes." }));
@@ -163,7 +168,7 @@ describe.runIf(pgDump)("a backup made during play", () => {
        CREATE EVENT TRIGGER trip ON ddl_command_start WHEN TAG IN ('CREATE TRIGGER') EXECUTE FUNCTION trip()`,
     );
     expect(await restore(saved.artifact, empty)).toMatchObject(refusal("tripped"));
-    expect(await survey(empty.DATABASE_URL)).toMatchObject({ isEmpty: true });
+    expect(await withConnection(empty.DATABASE_URL, survey)).toMatchObject({ isEmpty: true });
     expect(readdirSync(at("refused"))).toEqual([]);
   });
 
@@ -175,6 +180,7 @@ describe.runIf(pgDump)("a backup made during play", () => {
     expect(hashes((await table.log()).slice(1, acknowledged.length + 1))).toEqual(hashes(acknowledged));
     expect(await table.turnIds()).not.toContain("lost");
     expect((await player.via(second).get("")).status).toBe(200);
+    expect((await second.as("").get(table.path, browser)).status).toBe(200);
 
     // Someone who saw a turn that the backup lacks is told so.
     const after = await table.play("after", {}, { expected_head: lost.state_head });

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
@@ -83,6 +84,22 @@ test("export-all writes a valid package for each campaign, goes past one that fa
   expect([again.exit, again.campaigns.map(({ result }) => result).sort()]).toEqual([0, ["kept", "kept", "written"]]);
   for (const { artifact } of again.campaigns)
     expect((await owner("validate --campaign", artifact)).status).toBe("PASS");
+});
+
+test("a slip in a group's id, a token or a player's turn is named", async () => {
+  const operator = as(server);
+  const output = join(server.folder, "none");
+  expect(await operator("export-all", "--output", output, "--group", randomUUID())).toMatchObject({
+    exit: 2,
+    code: "not_found",
+  });
+  expect((await operator("group", "show", "--group", "Thursday club")).error).toContain("turnkeeper group list");
+  const group = await newGroup(server);
+  expect(await operator("group", "show", "--group", `${group.id.toUpperCase()} `)).toMatchObject({ exit: 0 });
+  expect(await as(server.as(`TURNKEEPER_TOKEN="${group.owner.token}"`))("group", "show")).toMatchObject({ exit: 0 });
+  const player = await (await newTable(server)).as("player");
+  const played = await as(player.api)("turn", "--campaign", player.id, "--turn-id", "1", "--declaration", "I wait.");
+  expect(played).toMatchObject({ code: "forbidden", error: expect.stringContaining("--adjudicate") });
 });
 
 test("the doctor's time limits outlive a garbage collection", async () => {

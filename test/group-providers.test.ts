@@ -5,7 +5,7 @@ import { scriptModel } from "./support/model.ts";
 import { NO_WAIT, newGroup, newTable } from "./support/play.ts";
 import { startProvider } from "./support/provider.ts";
 import { startReceiver } from "./support/receiver.ts";
-import { eventually, startCluster, startServer } from "./support/server.ts";
+import { eventually, startCluster, startServer, withCluster } from "./support/server.ts";
 
 let house;
 let own;
@@ -45,7 +45,11 @@ test("the daily quota counts what the server's key paid for, and deleting a camp
 
   const next = await newTable(group.owner);
   const capped = { code: "token_cap", detail: expect.stringContaining("The group has used") };
-  expect((await declare(next, "1")).body).toMatchObject(capped);
+  const { body, headers } = await declare(next, "1");
+  expect(body).toMatchObject(capped);
+  const retryAt = Date.parse(headers.get("date")) / 1000 + Number(headers.get("retry-after"));
+  expect(Math.abs(retryAt - Math.round(retryAt / 86_400) * 86_400)).toBeLessThan(60);
+  expect((await server.get("/v1/stuck-turns")).body.turns).toEqual([]);
   expect((await next.post("/runs", { profile: "adviser", description: "Ask", prompt: "Well?" })).body).toMatchObject(
     capped,
   );
@@ -128,7 +132,13 @@ test("a group's address passes the webhooks' guard, when it is set and again at 
   const { port } = receiver;
   for (const url of [receiver.url, `http://localhost:${port}`, `http://0x7f.1:${port}`, `http://[::1]:${port}`])
     expect((await bring(group, { url })).body.detail).toMatch(/is not a public address/);
-  for (const url of ["file:///v1", "v1", `${own.url}?key=1`, own.url.replace("//", "//me:word@")])
+  for (const url of [
+    "file:///v1",
+    "v1",
+    `${own.url}?key=1`,
+    `${own.url}/chat/completions`,
+    own.url.replace("//", "//me:word@"),
+  ])
     expect((await bring(group, { url })).body.code).toBe("invalid_request");
   expect((await bring(group, { url: undefined })).body.detail).toMatch(/url: is required/);
   expect(receiver.connections).toBe(0);
@@ -139,6 +149,22 @@ test("a group's address passes the webhooks' guard, when it is set and again at 
   const checked = await stricter.as(group.owner.token).post(`${group.path}/provider/check`);
   expect([checked.body.findings[0].detail, own.requests]).toEqual([expect.stringMatching(/not a public address/), []]);
 });
+
+test("a server that has lost its secret key says so at the start, to the doctor and to the owner", () =>
+  withCluster(allowing(), async (cluster) => {
+    const findings = async (api) => (await api.get("/v1/diagnosis")).body.findings.map(({ code }) => code);
+    const keyed = await cluster.start("api", { TURNKEEPER_SECRET_KEY: "k".repeat(40) });
+    const group = await newGroup(keyed);
+    await bring(group);
+    expect(await findings(keyed)).not.toContain("secret_key_wrong");
+
+    const unkeyed = await cluster.start("api");
+    expect(await findings(unkeyed)).toContain("secret_key_wrong");
+    await eventually(() => expect(cluster.output()).toMatch(/"level":50.*Set TURNKEEPER_SECRET_KEY as it was/));
+    expect((await unkeyed.as(group.owner.token).post(`${group.path}/provider/check`)).text).toContain(
+      "TURNKEEPER_SECRET_KEY",
+    );
+  }));
 
 test("on a server with no model, a group's key turns its campaigns from the oracle to the team, whatever the config routes", async () => {
   const cluster = await startCluster({ ...allowing(), TURNKEEPER_DURABLE_RUNS: "true" });

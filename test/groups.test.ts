@@ -160,13 +160,14 @@ describe("the quota of", () => {
     const group = await newGroup(server, { access_tokens: 2 });
     const table = await newTable(group.owner);
     const player = await table.as("player");
+    const { code } = (await table.post("/invites", { role: "player" })).body;
     const bot = server.as(
       (await group.owner.post("/v1/integrations", { name: "Bot", campaigns: [table.id] })).body.token,
     );
-    const { code } = (await table.post("/invites", { role: "player" })).body;
     const accept = () => server.as("").post("/v1/invites/accept", { code });
     for (const refused of [
       await table.post("/tokens", { role: "spectator" }),
+      await table.post("/invites", { role: "player" }),
       await accept(),
       await bot.post(`${table.path}/join`, {}, { "turnkeeper-user": "7" }),
     ])

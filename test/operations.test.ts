@@ -6,7 +6,8 @@ import { check, gated, ruling, scriptModel } from "./support/model.ts";
 import { follow, NO_WAIT, newTable } from "./support/play.ts";
 import { startProvider } from "./support/provider.ts";
 import { startReceiver } from "./support/receiver.ts";
-import { eventually, startCluster } from "./support/server.ts";
+import { eventually, startCluster, withCluster } from "./support/server.ts";
+import { withDatabase } from "./support/stores.ts";
 
 let provider;
 let receiver;
@@ -38,6 +39,37 @@ test.each([
 ])("a bad %s is named, and its value is not repeated", (name, value) => {
   expect(() => readSettings({ [name]: value })).toThrow(new RegExp(`^${name}: (?!.*CANARY)`));
 });
+
+test("every bad variable is named, with what it may be", () => {
+  const bad = {
+    TURNKEEPER_PROMPT_CHARS: ["100", "from 4000 to 64000"],
+    TURNKEEPER_MAX_PACKAGE_BYTES: ["1 GB", "a whole number, 1 or more"],
+    TURNKEEPER_PUBLIC_URL: ["https://table.example/tables?x=1", "must end after the host"],
+    TURNKEEPER_EVIDENCE: ["mistyped.json", "no file at mistyped.json"],
+    TURNKEEPER_TEAMS_CONFIG: ["mistyped.yaml", "no file at mistyped.yaml"],
+  };
+  const read = () => readSettings(Object.fromEntries(Object.entries(bad).map(([name, [value]]) => [name, value])));
+  for (const [name, [, why]] of Object.entries(bad)) expect(read).toThrow(new RegExp(`${name}: [^;]*${why}`));
+});
+
+test("a database that cannot be used stops the start, with its variable's name", () =>
+  withCluster({}, async (cluster) => {
+    const DATABASE_URL = withDatabase(cluster.databaseUrl, "mistyped");
+    await expect(cluster.start("api", { DATABASE_URL })).rejects.toThrow(/"mistyped" does not exist.*DATABASE_URL/);
+  }));
+
+test("a server stops when whatever read its log has gone, and otherwise writes its last lines first", () =>
+  withCluster({}, async (cluster) => {
+    const [unread, read] = await Promise.all([cluster.start("api"), cluster.start("api")]);
+    unread.child.stderr.destroy();
+    const closed = once(read.child, "close");
+    for (const api of [unread, read]) {
+      await api.get("/v1/me", { "x-request-id": "the-last" });
+      expect(await api.stop("SIGINT")).toBe(0);
+    }
+    await closed;
+    expect(cluster.output()).toContain("the-last");
+  }));
 
 test("the log ties a request to its turn, and holds no story, secret, token or caller", async () => {
   const cluster = await open();

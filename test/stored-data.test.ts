@@ -5,6 +5,7 @@ import pg from "pg";
 import { describe, expect, test } from "vitest";
 import { parseJson } from "../lib/campaign/json.ts";
 import { lockedSamples, renewInstallation } from "../lib/store/backups.ts";
+import { withConnection } from "../lib/store/database.ts";
 import { importTable, spend, tableAt } from "./support/play.ts";
 import { withCluster } from "./support/server.ts";
 
@@ -38,8 +39,8 @@ describe.each(readdirSync(STORED))("what version %s stored", (version) => {
       await client.connect();
       await client.query(read("database.sql").toString()).finally(() => client.end());
       // What a restore asks of it, before any migration.
-      await renewInstallation(cluster.databaseUrl);
-      expect(await lockedSamples(cluster.databaseUrl)).toHaveLength(expected.group ? 1 : 0);
+      await withConnection(cluster.databaseUrl, renewInstallation);
+      expect(await withConnection(cluster.databaseUrl, lockedSamples)).toHaveLength(expected.group ? 1 : 0);
       const server = await cluster.start("serve");
       await isWhole(tableAt(server, expected.id));
       const seen = await tableAt(server.as(expected.player_token), expected.id).get("/transactions?limit=1000");

@@ -54,7 +54,7 @@ export async function startApi(services: Services, options: Address & { operator
   });
 
   const app = new Hono<Env>();
-  const gate = new Gate(services.db.queries, options.operatorToken, new SessionCookie(services.place.prefix));
+  const gate = new Gate(services.db.queries, options.operatorToken, new SessionCookie(services.serverName));
   const router = new Router(app, gate, new Limiter(services, options.operatorToken), services);
   serviceRoutes(router, services);
   webRoutes(router);

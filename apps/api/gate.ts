@@ -68,7 +68,8 @@ export class Gate {
     }
     // Only hashes are compared, so how long that takes says nothing of the token.
     const caller = await this.holder(secret ? hashSecret(secret) : await this.#tokenOfSession(header));
-    if (!caller) throw new Refusal("unauthorized", "This token is unknown or was revoked. Ask the GM for another.");
+    if (!caller)
+      throw new Refusal("unauthorized", "This token is unknown or was revoked. Ask whoever gave it for another.");
     return caller;
   }
 

@@ -15,7 +15,13 @@ const codes = new WeakMap<Response, Reason["code"]>();
 /** Of a problem document, without reading its body. */
 export const codeOf = (response: Response): Reason["code"] | undefined => codes.get(response);
 
-export function problem(reason: Reason, { forGm = false, retryAfter = 1 } = {}): Response {
+const DAY_SECONDS = 86_400;
+
+/** A day's tokens come back at midnight UTC. */
+const usualWait = ({ code }: Reason): number =>
+  code === "token_cap" ? DAY_SECONDS - (Math.floor(Date.now() / 1000) % DAY_SECONDS) : 1;
+
+export function problem(reason: Reason, { forGm = false, retryAfter = usualWait(reason) } = {}): Response {
   const document = problemView(reason, forGm);
   const response = json(document, document.status, {
     "content-type": "application/problem+json",

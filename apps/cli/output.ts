@@ -92,3 +92,6 @@ export class Output {
     if (this.progressShown) process.stderr.write(CLEAR_LINE);
   }
 }
+
+/** As the user can type it: in a clone the command is not on the PATH. */
+export const OUR_NAME = process.env.npm_command ? "npx turnkeeper" : "turnkeeper";

@@ -1,5 +1,6 @@
 /** The verbs, whose flags are in `flags/`. Each verb loads its own code, so none pays for another's start-up. */
 
+import { createRequire } from "node:module";
 import { Command } from "commander";
 import { addBackupVerbs } from "./flags/backups.ts";
 import { addCampaignVerbs, addFileVerbs } from "./flags/campaigns.ts";
@@ -20,6 +21,7 @@ import type { Output } from "./output.ts";
 export function makeProgram(output: Output): Command {
   const program = new Command("turnkeeper")
     .description("Host tabletop campaigns, play their turns, and check their packages.")
+    .version(createRequire(import.meta.url)("turnkeeper/package.json").version)
     .option("--json", "print JSON even on a terminal")
     // Otherwise a verb's value that looks like a flag of ours would be taken for one.
     .enablePositionalOptions()

@@ -12,6 +12,7 @@ import { answerHealthChecks } from "../worker/health.ts";
 import { startWorker } from "../worker/worker.ts";
 import { dataFolder, KEY_FILE, kept, leaveAddress, TOKEN_FILE } from "./data-folder.ts";
 import { SIGNALS } from "./interruptible.ts";
+import { OUR_NAME } from "./output.ts";
 import { OPEN_PACKS } from "./trial-inputs.ts";
 
 type Role = "api" | "worker";
@@ -99,22 +100,21 @@ function reachable(host: string): string {
 }
 
 function firstTurn(link: string, dataDir: string | undefined): string {
-  const turnkeeper = process.env.npm_lifecycle_event === "start" ? "npx turnkeeper" : "turnkeeper";
   const where = dataDir === undefined ? "" : ` --data-dir '${dataDir.replaceAll("'", "'\\''")}'`;
   return `
-To play or run a game in your browser, open this. It works once, within the hour, and \`${turnkeeper} web\` prints another:
+To play or run a game in your browser, open this. It works once, within the hour, and \`${OUR_NAME} web\` prints another:
 
   ${link}
 
 To play the starter adventure in another terminal, in this folder:
 
-  ${turnkeeper} play${where}
+  ${OUR_NAME} play${where}
 
 Or run a campaign of your own (ID is what the first command prints):
 
-  ${turnkeeper} create --title "First night"${where}
-  ${turnkeeper} turn --campaign ID --turn-id 1 --declaration "I light the lamp." --delta-json '{"recap_append": "The lamp is lit."}'${where}
-  ${turnkeeper} command --campaign ID --name /recap${where}
+  ${OUR_NAME} create --title "First night"${where}
+  ${OUR_NAME} turn --campaign ID --turn-id 1 --declaration "I light the lamp." --delta-json '{"recap_append": "The lamp is lit."}'${where}
+  ${OUR_NAME} command --campaign ID --name /recap${where}
 
 Ctrl-C stops the server.`;
 }

@@ -38,7 +38,7 @@ export function App() {
           <Suspense fallback={<Waiting />}>
             <Switch>
               <Route path="/">{() => <Home grants={grants} />}</Route>
-              <Route path="/console">{() => <ConsolePage grants={grants} />}</Route>
+              <Route path="/console/:tab?">{({ tab }) => <ConsolePage grants={grants} tab={tab} />}</Route>
               <Route path="/group/:id/:tab?">
                 {({ id, tab }) => <GroupPage key={id} grants={grants} id={id} tab={tab} />}
               </Route>

@@ -31,8 +31,8 @@ export const HELD: Reason = { code: "held", detail: "This turn is waiting for th
 
 export const reasonOf = (refusal: Refusal): Reason => ({ code: refusal.code, detail: refusal.message });
 
-export function describeIssues(error: z.ZodError, root = ""): string {
-  const described = error.issues.slice(0, 3).map((issue) => {
+export function describeIssues(error: z.ZodError, root = "", most = 3): string {
+  const described = error.issues.slice(0, most).map((issue) => {
     const path = z.core.toDotPath(root ? [root, ...issue.path] : issue.path);
     const message = issue.message.slice(0, 400).toWellFormed();
     return path ? `${path}: ${message}` : message;

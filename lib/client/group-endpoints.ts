@@ -56,6 +56,8 @@ export const Provider = z.object({
   origin: z.string().describe("The key and the rest of the address are never shown."),
 });
 
+const GroupName = Label.regex(/\S/, "must not be blank");
+
 const ListedGroup = z.object({
   group_id: z.string(),
   name: z.string(),
@@ -91,7 +93,7 @@ export const groupEndpoints = {
     path: "/v1/groups",
     summary: "Make a group, with a token for its owner",
     access: OPERATOR,
-    body: z.strictObject({ name: Label, quotas: Quotas.partial().optional() }),
+    body: z.strictObject({ name: GroupName, quotas: Quotas.partial().optional() }),
     answer: Group.extend({ token: Secret }),
     status: 201,
   },
@@ -107,7 +109,7 @@ export const groupEndpoints = {
     path: GROUP,
     summary: "Rename a group, or as the operator, change its quotas",
     access: OWNER,
-    body: z.strictObject({ name: Label.optional(), quotas: Quotas.partial().optional() }),
+    body: z.strictObject({ name: GroupName.optional(), quotas: Quotas.partial().optional() }),
     answer: Group,
   },
   deleteGroup: {

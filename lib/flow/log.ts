@@ -1,10 +1,18 @@
 import { type Logger, pino } from "pino";
+import { within } from "./within.ts";
 
 export type Log = Logger;
 
 /** Drizzle's wrapper repeats a query's parameters, which can be secrets, so only the innermost error is logged. */
 export function rootCause(error: unknown): unknown {
   return error instanceof Error && error.cause !== undefined ? rootCause(error.cause) : error;
+}
+
+/** A name with several addresses, such as localhost, fails with an error for each and no message of its own. */
+export function causeOf(error: unknown): string {
+  const cause = rootCause(error);
+  if (cause instanceof AggregateError) return causeOf(cause.errors[0]);
+  return cause instanceof Error ? cause.message : String(cause);
 }
 
 function describe(error: unknown) {
@@ -21,5 +29,16 @@ function describe(error: unknown) {
 /** Lines gather for a moment and are written off this thread. If nobody reads them they are dropped, and play goes on. */
 const STDERR = { dest: 2, sync: false, minLength: 4096, periodicFlush: 250, maxLength: 16 * 1024 * 1024 };
 
-export const makeLog = (level: string): Log =>
-  pino({ level, serializers: { err: describe } }, pino.destination(STDERR));
+const FLUSH_MS = 1000;
+
+export function makeLog(level: string): Log {
+  // A full disk or a closed terminal is no reason to stop play.
+  const stderr = pino.destination(STDERR).on("error", () => {});
+  // Pino's own flush at exit tries a failed write for ever, as when Ctrl-C has already ended `tee`.
+  process.prependListener("exit", () => stderr.destroy());
+  return pino({ level, serializers: { err: describe } }, stderr);
+}
+
+/** Call it before the process ends, or the last lines are lost. */
+export const flushLog = (log: Log): Promise<unknown> =>
+  within(FLUSH_MS, new Promise((resolve) => log.flush(resolve))).catch(() => {});

@@ -6,13 +6,15 @@ import { Keys } from "../campaign/keys.ts";
 import { Refusal } from "../campaign/refusal.ts";
 import { timestamp } from "../campaign/transaction.ts";
 import type { Diagnosis, Finding } from "../client/doctor-endpoints.ts";
-import { rootCause } from "../flow/log.ts";
+import { causeOf } from "../flow/log.ts";
 import { within } from "../flow/within.ts";
 import { anyWorker } from "../queue/locks.ts";
+import { lockedSamples } from "../store/backups.ts";
 import { listCampaigns } from "../store/campaigns.ts";
 import { readConfiguration } from "../store/configuration.ts";
 import { newKey } from "../store/founding.ts";
 import type { Services } from "./services.ts";
+import { WRONG_KEY } from "./vault.ts";
 
 const STORE_MS = 3000;
 const RULES_FAILED: Finding = {
@@ -22,17 +24,17 @@ const RULES_FAILED: Finding = {
 };
 
 function down(code: string, store: string, variable: string, error: unknown): Finding {
-  const cause = rootCause(error);
   return {
     code,
-    detail: `${store} is not answering (${cause instanceof Error ? cause.message : cause}).`,
+    detail: `${store} is not answering (${causeOf(error)}).`,
     mend: `Start ${store}, or correct ${variable} and restart the server.`,
   };
 }
 
-async function checkPostgres({ db: { queries } }: Services) {
-  const [configuration] = await Promise.all([
+async function checkPostgres({ db: { queries }, vault }: Services) {
+  const [configuration, samples] = await Promise.all([
     readConfiguration(queries),
+    lockedSamples(queries),
     listCampaigns(queries, { only: "all", limit: 1 }),
   ]);
   const risks = [
@@ -52,6 +54,12 @@ async function checkPostgres({ db: { queries } }: Services) {
       code: "database_read_only",
       detail: "Postgres is read-only, so nothing can be committed.",
       mend: "Point DATABASE_URL at the primary, or turn default_transaction_read_only off.",
+    });
+  if (!samples.every((locked) => vault.opens(locked)))
+    findings.push({
+      code: "secret_key_wrong",
+      detail: WRONG_KEY,
+      mend: "If that key is lost, remove those webhooks, bots and providers, and add them again.",
     });
   return { version: configuration.version, findings };
 }

@@ -81,7 +81,7 @@ export class GroupTeams {
         ? new ChildError("no_route", error.message)
         : new ChildError(
             "credential",
-            "The group's provider key can no longer be opened. Its owner must set it again.",
+            "The group's provider key was locked with another TURNKEEPER_SECRET_KEY. The operator can put that back, or the owner can set the provider again.",
           );
     }
   }

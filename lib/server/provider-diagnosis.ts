@@ -8,7 +8,7 @@ const MENDS: Partial<Record<ChildFault, string>> = {
   credential: "Correct the provider's key. The server's own is read at start, and a group's when it is set.",
   quota: "Add credit with the provider, or raise the key's limit.",
   rate_limit: "Wait, or raise the key's rate limit.",
-  bad_request: "Check the model's name. The server's own is in TURNKEEPER_MODEL.",
+  bad_request: "Check the model's name and the provider's address. The server's own model is in TURNKEEPER_MODEL.",
 };
 const OTHERWISE = "Check the provider's URL, and that it is running. A local model may still be loading: try again.";
 

@@ -1,15 +1,17 @@
 import type { Redis } from "ioredis";
+import { hashText } from "../campaign/hash.ts";
 import type { ServerTeams } from "../dm/teams.ts";
-import { type Log, makeLog } from "../flow/log.ts";
+import { causeOf, flushLog, type Log, makeLog, rootCause } from "../flow/log.ts";
 import { type Notices, openNotices } from "../queue/notices.ts";
 import { openQueues, type Queues } from "../queue/queues.ts";
 import { connectRedis, type RedisPlace } from "../queue/redis.ts";
-import { type Database, openDatabase } from "../store/database.ts";
+import { lockedSamples } from "../store/backups.ts";
+import { type Database, isOutage, openDatabase } from "../store/database.ts";
 import { prepareDatabase } from "../store/migrate.ts";
 import { GroupTeams } from "./group-teams.ts";
 import { type Metrics, openMetrics } from "./metrics.ts";
 import type { Limits, Settings } from "./settings.ts";
-import { Vault } from "./vault.ts";
+import { Vault, WRONG_KEY } from "./vault.ts";
 
 /** What the API and the worker both stand on. */
 export interface Services extends Notices {
@@ -17,6 +19,8 @@ export interface Services extends Notices {
   databaseUrl: string;
   redis: Redis;
   place: RedisPlace;
+  /** The same after a restore, unlike the prefix in Redis. It gives nothing away. */
+  serverName: string;
   queues: Queues;
   /** The server's own. A campaign's come from `groupTeams`. */
   teams: ServerTeams;
@@ -36,7 +40,12 @@ export async function openServices(
   folderKey: string | undefined,
 ): Promise<Services> {
   const log = makeLog(settings.logLevel);
-  const { prefix, key } = await prepareDatabase(databaseUrl);
+  const { prefix, key } = await prepareDatabase(databaseUrl).catch((error) => {
+    const cause = rootCause(error);
+    // Our own errors about the schema have no code.
+    if (!(cause instanceof Error && "code" in cause) && !isOutage(error)) throw error;
+    throw new Error(`Postgres cannot be used (${causeOf(error)}). Check DATABASE_URL.`);
+  });
   const place = { url: redisUrl, prefix };
   const current = settings.secretKey ?? folderKey ?? key;
   if (current === key)
@@ -45,12 +54,14 @@ export async function openServices(
   const db = openDatabase(databaseUrl);
   const queues = openQueues(redis, place.prefix);
   const vault = new Vault(current, [folderKey ?? key, key]);
+  if (!(await lockedSamples(db.queries)).every((locked) => vault.opens(locked))) log.error(WRONG_KEY);
   const metrics = openMetrics(db.queries, redis, prefix);
   return {
     db,
     databaseUrl,
     redis,
     place,
+    serverName: `tk-${hashText(`name ${key}`).slice(0, 8)}`,
     queues,
     ...openNotices(redis, place, log),
     teams,
@@ -63,7 +74,7 @@ export async function openServices(
     async close() {
       await Promise.all([metrics.stop(), queues.close()]);
       redis.disconnect();
-      await db.close();
+      await Promise.all([db.close(), flushLog(log)]);
     },
   };
 }

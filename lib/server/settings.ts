@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import * as z from "zod";
 import { describeIssues } from "../campaign/shapes.ts";
 import { readAllowedHost } from "../flow/addresses.ts";
@@ -6,8 +7,15 @@ import { readAllowedHost } from "../flow/addresses.ts";
 export const TRUST_MS = 500;
 
 const KiB = 1024;
-const count = (fallback: number, max = Number.MAX_SAFE_INTEGER, min = 1) =>
-  z.coerce.number("must be a whole number").int("must be a whole number").min(min).max(max).default(fallback);
+function count(fallback: number, max?: number, min = 1) {
+  const error = max ? `must be a whole number from ${min} to ${max}` : `must be a whole number, ${min} or more`;
+  return z.coerce
+    .number(error)
+    .refine((n) => Number.isSafeInteger(n) && n >= min && n <= (max ?? n), error)
+    .default(fallback);
+}
+
+const ExistingFile = z.string().refine(existsSync, { error: ({ input }) => `there is no file at ${input}` });
 
 const WebAddress = z
   .url({ protocol: /^https?$/, error: "must start with https:// or http://" })
@@ -40,7 +48,10 @@ const Environment = z.object({
     .regex(/^[!-~]+$/, "must be printable ASCII with no spaces")
     .optional(),
   TURNKEEPER_SECRET_KEY: z.string().min(32, "must be at least 32 characters").optional(),
-  TURNKEEPER_PUBLIC_URL: WebAddress.optional(),
+  TURNKEEPER_PUBLIC_URL: WebAddress.refine(
+    (url) => /^https?:\/\/[^/?#]+$/i.test(url),
+    "must end after the host and port, since the web app is served from the root",
+  ).optional(),
   DISCORD_PUBLIC_KEY: z
     .string()
     .trim()
@@ -56,8 +67,8 @@ const Environment = z.object({
   DISCORD_CAMPAIGNS_PER_SERVER: count(3, undefined, 0),
   DISCORD_MAX_CAMPAIGNS: count(20, undefined, 0),
   TURNKEEPER_ALLOWED_HOSTS: Hosts.default([]),
-  TURNKEEPER_TEAMS_CONFIG: z.string().optional(),
-  TURNKEEPER_EVIDENCE: z.string().optional(),
+  TURNKEEPER_TEAMS_CONFIG: ExistingFile.optional(),
+  TURNKEEPER_EVIDENCE: ExistingFile.optional(),
   TURNKEEPER_DURABLE_RUNS: z.stringbool("must be true or false").default(false),
   TURNKEEPER_LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"])
@@ -83,7 +94,7 @@ export function readSettings(environment: NodeJS.ProcessEnv) {
   // Compose passes a variable that is not set as an empty one.
   const given = Object.fromEntries(Object.entries(environment).filter(([, value]) => value !== ""));
   const { data, error } = Environment.safeParse(given);
-  if (error) throw new Error(describeIssues(error));
+  if (error) throw new Error(describeIssues(error, "", Infinity));
   return {
     databaseUrl: data.DATABASE_URL,
     redisUrl: data.REDIS_URL,

@@ -3,6 +3,9 @@ import { createCipheriv, createDecipheriv, createHash, randomBytes } from "node:
 
 const CIPHER = "aes-256-gcm";
 
+export const WRONG_KEY =
+  "Some webhooks, bots or groups' providers were locked with another key. Set TURNKEEPER_SECRET_KEY as it was, in every process.";
+
 function derive(secret: string) {
   const key = createHash("sha256").update(secret).digest();
   return { key, id: createHash("sha256").update(key).digest("hex").slice(0, 8) };
@@ -25,11 +28,14 @@ export class Vault {
     return `${this.#current.id}.${Buffer.concat([nonce, cipher.getAuthTag(), locked]).toString("base64url")}`;
   }
 
+  opens(stored: string): boolean {
+    return this.#keys.has(stored.split(".")[0] ?? "");
+  }
+
   open(stored: string): string {
     const [id = "", encoded = ""] = stored.split(".");
     const key = this.#keys.get(id);
-    if (!key)
-      throw new Error("A stored secret was locked with another key. Set the same TURNKEEPER_SECRET_KEY everywhere.");
+    if (!key) throw new Error(WRONG_KEY);
     const bytes = Buffer.from(encoded, "base64url");
     const decipher = createDecipheriv(CIPHER, key, bytes.subarray(0, 12)).setAuthTag(bytes.subarray(12, 28));
     return Buffer.concat([decipher.update(bytes.subarray(28)), decipher.final()]).toString();

@@ -68,6 +68,20 @@ export function openDatabase(url: string): Database {
   };
 }
 
+/** One connection, for work that comes before a server or needs none. */
+export async function withConnection<T>(url: string, work: (db: Queries) => Promise<T>): Promise<T> {
+  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
+  // A lost connection also fails the query that is waiting on it.
+  client.on("error", () => {});
+  await client.connect();
+  try {
+    await dropWhenHalfOpen(client, url);
+    return await work(drizzle(client));
+  } finally {
+    await client.end();
+  }
+}
+
 /** Everything read inside sees the database at one instant, while play goes on. */
 export const inSnapshot = <T>(db: Queries, read: (snapshot: Queries) => Promise<T>): Promise<T> =>
   db.transaction(read, { isolationLevel: "repeatable read", accessMode: "read only" });

@@ -1,25 +1,17 @@
 import { fileURLToPath } from "node:url";
 import { sql } from "drizzle-orm";
 import { readMigrationFiles } from "drizzle-orm/migrator";
-import { drizzle } from "drizzle-orm/node-postgres";
 import { migrate } from "drizzle-orm/node-postgres/migrator";
-import pg from "pg";
 import { installation } from "../../db/schema/index.ts";
 import { hashText } from "../campaign/hash.ts";
-import { dropWhenHalfOpen } from "./half-open.ts";
+import { withConnection } from "./database.ts";
 
 // Found by the package's own name, so it is the same folder from the source and from the build.
 const MIGRATIONS = fileURLToPath(new URL("db/migrations", import.meta.resolve("turnkeeper/package.json")));
 
 /** Brings the schema up to date, once however many processes start together. Gives this database's name in Redis, and its key. */
-export async function prepareDatabase(url: string): Promise<{ prefix: string; key: string }> {
-  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
-  // A lost connection also fails the query that is waiting on it.
-  client.on("error", () => {});
-  await client.connect();
-  try {
-    await dropWhenHalfOpen(client, url);
-    const db = drizzle(client);
+export function prepareDatabase(url: string): Promise<{ prefix: string; key: string }> {
+  return withConnection(url, async (db) => {
     await db.execute(sql`SELECT pg_advisory_lock(hashtext('turnkeeper migrations'))`);
     await migrate(db, { migrationsFolder: MIGRATIONS });
     const known = Math.max(
@@ -35,7 +27,5 @@ export async function prepareDatabase(url: string): Promise<{ prefix: string; ke
       .from(installation);
     if (!row) throw new Error("The installation table is empty, so this database was not restored whole.");
     return { prefix: `tk-${hashText(row.id).slice(0, 8)}`, key: row.key };
-  } finally {
-    await client.end();
-  }
+  });
 }

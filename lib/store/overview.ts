@@ -11,7 +11,8 @@ const oldest = sql<number>`extract(epoch FROM now() - min(${inbox.acceptedAt})):
 // Spelled as in the partial indexes, so that the planner can use them.
 const isInLine = sql`${inbox.status} = 'QUEUED'`;
 const isHeld = sql`${inbox.status} = 'HELD'`;
-const hasFailed = sql`${inbox.status} = 'FAILED'`;
+/** A turn that met a day's cap is no fault, and a retry would meet it again. */
+const hasFailed = sql`${inbox.status} = 'FAILED' AND ${inbox.reason} NOT LIKE '%"code":"token_cap"%'`;
 
 export async function queueTotals(
   db: Queries,

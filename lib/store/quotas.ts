@@ -69,11 +69,11 @@ export async function checkCampaignQuota(db: Queries, { id, quotas }: Group, com
 export const storageLeft = async (db: Queries, { id, quotas }: Group): Promise<number> =>
   quotas.storage_bytes === null ? Infinity : quotas.storage_bytes - (await storedBytes(db, id));
 
-/** Call it in the transaction that has just made a token, so that a refusal takes that back. */
-export async function checkAccessQuota(tx: Queries, campaignId: string): Promise<void> {
+/** Call it in the transaction that has just made a token, so that a refusal takes that back, or with 1 `coming` ahead of one. */
+export async function checkAccessQuota(tx: Queries, campaignId: string, coming: 0 | 1 = 0): Promise<void> {
   const group = await lockGroup(tx, sql`(SELECT group_id FROM campaign WHERE id = ${campaignId})`);
   const quota = group?.quotas.access_tokens ?? null;
-  if (group && quota !== null && (await liveTokenCount(tx, group.id)) > quota)
+  if (group && quota !== null && (await liveTokenCount(tx, group.id)) + coming > quota)
     throw new Refusal(
       "quota_exceeded",
       `The group has reached its quota of ${quota} access tokens. A GM can revoke some, or its owner can ask the operator for more.`,

@@ -43,5 +43,11 @@ export const labelled = (label: string, notes: string[]): string[] => notes.map(
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-export const size = (bytes: number): string =>
-  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+export function size(bytes: number): string {
+  if (bytes < 1e6) return `${Math.ceil(bytes / 1e3)} kB`;
+  return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(2)} GB`;
+}
+
+/** People copy a token with what stood around it: its variable's name, quotes, or a header's `Bearer`. */
+export const pastedToken = (text: string): string =>
+  text.trim().replace(/^(?:export +)?(?:TURNKEEPER_TOKEN=|Bearer +)?(["']?)(tki?_[\w-]+)\1$/i, "$2");

@@ -380,6 +380,12 @@ test("the console imports by drag and drop, exports, and shows what has failed",
   await failing.post("/turns", { turn_id: "1", declaration: "I try." });
 
   await host.menu("Operator's console");
+  await host.sees("webhook, stopped");
+  await host.page.locator("section", { hasText: "Failed turns" }).getByRole("link").waitFor();
+  await host.turnTo("Groups");
+  await host.fill("A new group's name", "Thursday night");
+  await host.click("Make the group");
+  await host.turnTo("Campaigns");
   async function drop(bytes) {
     const dataTransfer = await host.page.evaluateHandle(
       (data) => {
@@ -395,14 +401,10 @@ test("the console imports by drag and drop, exports, and shows what has failed",
   await host.sees(/ZIP/i, host.page.getByRole("alert"));
   await drop(await table.exportZip());
   await host.sees("Imported");
-  await host.sees("webhook, stopped");
-  await host.page.locator("section", { hasText: "Failed turns" }).getByRole("link").waitFor();
-  await host.fill("A new group's name", "Thursday night");
-  await host.click("Make the group");
-  await host.choose("Group of", "Thursday night");
-  await host.click("Move");
-  await host.click("Move", host.page.getByRole("dialog"));
-  await host.sees(/^1 campaign$/);
+  await host.click("Move…");
+  await host.page.getByLabel("To the group").selectOption({ index: 1 });
+  await host.click("Move it");
+  await host.sees(/^Thursday night/, host.page.getByRole("article"));
   await host.inspect("console");
   expect((await (await unpack(await downloaded(host, "Export"))).validate()).errors).toEqual([]);
 });

@@ -35,20 +35,28 @@ async function addRole({ page }, api) {
 test("the operator makes a group, and its owner runs a campaign from start to deletion", async () => {
   const host = await visit(await linkFor(server));
   await host.click("Console");
+  await host.turnTo("Groups");
   await host.fill("A new group's name", `Club ${HOSTILE}`);
   await host.click("Make the group");
   const token = await host.page.getByLabel("The owner's token").inputValue();
+  await host.fill("Find a group", "nobody");
+  await host.sees("None fits.");
+  await host.fill("Find a group", "CLUB <");
+  await host.inspect("console-groups");
   await host.click(`Club ${HOSTILE}`);
   await host.turnTo("Settings");
   await host.fill("Campaigns in play", "1");
-  await host.fill("Storage, in MB", "2.5");
+  await host.fill("Storage", "2.5");
+  await host.click("Save the quotas");
+  await host.sees("Storage: Give a size with its unit");
+  await host.fill("Storage", "2.5 MB");
   await host.fill("Access tokens", "");
   await host.click("Save the quotas");
   await host.sees("Saved.");
   await host.inspect("group-settings");
 
   const owner = await visit(server.url);
-  await paste(owner, token);
+  await paste(owner, ` TURNKEEPER_TOKEN=${token}`);
   await owner.fill("Title", "The weir");
   await owner.click("Start it");
   await owner.sees("Waiting for you");
@@ -146,6 +154,8 @@ test("an owner brings a key and other owners, and the operator deletes the group
   await open(host, `/group/${group.id}/settings`);
   await host.click("Delete the group");
   await host.click("Delete the group", dialog(host));
+  await host.sees("A new group");
+  await host.turnTo("Audit log");
   await host.sees("The operator deleted the group.");
 });
 
@@ -246,10 +256,13 @@ test("looking through a campaign's groups with the keyboard moves it to none of 
   const { id } = (await server.post("/v1/campaigns", { title: "The stray" })).body;
   const host = await visit(await linkFor(server));
   await host.click("Console");
-  await host.page.getByLabel("Group of The stray").press("ArrowDown");
-  await host.click("Move", article(host, "The stray"));
+  await host.turnTo("Campaigns");
+  await host.click("Move…", article(host, "The stray"));
   await host.sees("secrets included", dialog(host));
-  await host.click("Go back");
+  await host.page.getByLabel("To the group").press("ArrowDown");
+  await host.inspect("console-move");
+  await host.page.keyboard.press("Escape");
+  await dialog(host).waitFor({ state: "detached" });
   expect((await tableAt(server, id).get("")).body.group).toBeNull();
 });
 

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { compileCatalog } from "../../lib/teams/catalog/compile.ts";
 import { loadConfig } from "../../lib/teams/catalog/config.ts";
-import { readCatalog } from "../../lib/teams/catalog/files.ts";
 import { compilePlan, openPlan } from "../../lib/teams/plan.ts";
 import { readRequest } from "../../lib/teams/request.ts";
+import { readCatalog } from "../support/catalog.ts";
 import { hasShared, sharedFile } from "../support/shared.ts";
 
 const bytes = (name) => sharedFile(`teams-fixtures/config/${name}`);

@@ -41,6 +41,8 @@ export function campaignRoutes(router: Router, services: Services, gate: Gate): 
 
   router.on(endpoints.listCampaigns, async (call) => {
     const { limit, after, group } = call.query();
+    // Or an export of a mistyped group would pass, with nothing in it.
+    if (group) await gate.admitToGroup(call.caller, group);
     const found = await listCampaigns(queries, { only: call.caller.reach, group, after, limit: limit + 1 });
     const campaigns = found.slice(0, limit).map(campaignView);
     return { campaigns, next: found.length > limit ? (campaigns.at(-1)?.id ?? null) : null };

@@ -118,6 +118,8 @@ export function groupRoutes(router: Router, { db: { queries }, vault, settings, 
     const wanted = await call.body();
     const url = readOutboundUrl(wanted.url || vendor(wanted.provider)?.url || "", settings.allowedHosts);
     if (url.search || url.hash) throw new Refusal("invalid_request", "url: must not hold a query or a fragment.");
+    if (/\/(chat\/completions|messages)\/*$/.test(url.pathname))
+      throw new Refusal("invalid_request", "url: must end before /chat/completions or /messages, usually in /v1.");
     const provider = lockProvider(vault, wanted, url.origin + url.pathname.replace(/\/+$/, ""));
     await queries.transaction(async (tx) => {
       await setProvider(tx, call.param("group_id"), provider);

@@ -5,6 +5,7 @@ import type { Services } from "../../../lib/server/services.ts";
 import { recordAudit } from "../../../lib/store/audit.ts";
 import type { Queries } from "../../../lib/store/database.ts";
 import { addInvite, type Invite, openInvites, revokeInvite, spendInvite } from "../../../lib/store/invites.ts";
+import { checkAccessQuota } from "../../../lib/store/quotas.ts";
 import { requireSeat } from "../../../lib/store/seats.ts";
 import { bodyOf } from "../call.ts";
 import { isUuid } from "../gate.ts";
@@ -44,6 +45,8 @@ export function inviteRoutes(router: Router, { db: { queries }, settings }: Serv
       throw new Refusal("invalid_request", "seat: only a player's invite has one.");
     if (linksChannel && uses > 1) throw new Refusal("invalid_request", "uses: a code links a channel once.");
     if (seat) await requireSeat(queries, campaignId, seat);
+    // Or only the guest would hear of it.
+    if (!linksChannel) await checkAccessQuota(queries, campaignId, 1);
     const invite = await addInvite(queries, { campaignId, role, seat, linksChannel, usesLeft: uses }, seconds);
     await call.audit("invite_made", { invite_id: invite.id, role, uses });
     return issuedView(invite, call.origin);

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { adjudicatorOption, clientVerb, errandVerb, HOSTED, type Run } from "./shared.ts";
+import { adjudicatorOption, clientVerb, errandVerb, groupId, HOSTED, type Run } from "./shared.ts";
 
 const IN_GROUP = "for the operator: the group to put it in";
 
@@ -10,16 +10,16 @@ export function addCampaignVerbs(program: Command, run: Run): void {
     .requiredOption("--title <title>", "what to call it")
     .option("--genesis-file <file>", "a JSON delta with the starting state")
     .addOption(adjudicatorOption())
-    .option("--group <group>", IN_GROUP)
+    .option("--group <group>", IN_GROUP, groupId)
     .action(run(async () => (await campaigns()).create));
   clientVerb(program, "import", "host a package as a new campaign")
     .argument("[package]", "a package folder or ZIP")
     .option("--campaign <package>", "another way to name the package")
     .option("--title <title>", "what to call it")
-    .option("--group <group>", IN_GROUP)
+    .option("--group <group>", IN_GROUP, groupId)
     .action(run(async () => (await import("../verbs/import.ts")).importPackage));
   clientVerb(program, "campaigns", "list the campaigns that your token can reach")
-    .option("--group <group>", "only this group's")
+    .option("--group <group>", "only this group's", groupId)
     .action(run(async () => (await campaigns()).list));
   clientVerb(program, "fork", "start a new campaign from a checkpoint or a turn", HOSTED)
     .addOption(new Option("--checkpoint <id>", "the checkpoint to start from").conflicts("turnId"))

@@ -1,25 +1,19 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { clientVerb, count, HOSTED, limit, type Run } from "./shared.ts";
-
-const UNITS: Record<string, number> = { "": 1, b: 1, kb: 1e3, mb: 1e6, gb: 1e9, tb: 1e12 };
-
-function bytes(text: string): number | "none" {
-  if (text === "none") return text;
-  const [, figure, unit = ""] = text.match(/^(\d{1,12}(?:\.\d+)?) ?([kmgt]?b)?$/i) ?? [];
-  const scale = UNITS[unit.toLowerCase()];
-  if (!figure || !scale) throw new InvalidArgumentError('Give a size such as 500MB or 2GB, or "none".');
-  return Math.round(Number(figure) * scale);
-}
+import { type Command, Option } from "commander";
+import { clientVerb, count, groupId, HOSTED, limit, type Run } from "./shared.ts";
 
 const withQuotas = (verb: Command): Command =>
   verb
-    .option("--campaigns <count>", 'the most campaigns in play, or "none" for no limit', limit)
-    .option("--storage <size>", "the most to store, such as 2GB", bytes)
-    .option("--daily-tokens <count>", "the most model tokens in a day, on the server's keys", limit)
-    .option("--access-tokens <count>", "the most tokens for GMs, players and spectators", limit);
+    .option("--campaigns <count>", 'the most campaigns in play, or "none" for no limit', limit("campaigns"))
+    .option("--storage <size>", "the most to store, such as 2GB", limit("storage_bytes"))
+    .option("--daily-tokens <count>", "the most model tokens in a day, on the server's keys", limit("daily_tokens"))
+    .option("--access-tokens <count>", "the most tokens for GMs, players and spectators", limit("access_tokens"));
 
 const groupVerb = (parent: Command, name: string, description: string): Command =>
-  clientVerb(parent, name, description).option("--group <group>", "the group's id, which an owner can leave out");
+  clientVerb(parent, name, description).option(
+    "--group <group>",
+    "the group's id, which an owner can leave out",
+    groupId,
+  );
 
 export function addGroupVerbs(program: Command, run: Run): void {
   const groups = () => import("../verbs/groups.ts");
@@ -35,7 +29,7 @@ export function addGroupVerbs(program: Command, run: Run): void {
     .option("--name <name>", "what to call it")
     .action(run(async () => (await groups()).change));
   clientVerb(group, "move", "put a campaign in a group", HOSTED)
-    .requiredOption("--group <group>", 'the group\'s id, or "none"')
+    .requiredOption("--group <group>", 'the group\'s id, or "none"', (text) => (text === "none" ? text : groupId(text)))
     .action(run(async () => (await groups()).move));
   groupVerb(group, "delete", "delete a group that has no campaigns").action(run(async () => (await groups()).remove));
 
@@ -79,7 +73,7 @@ export function addGroupVerbs(program: Command, run: Run): void {
 
   clientVerb(program, "audit", "see who read secrets, exported, or changed access")
     .option("--campaign <campaign>", "only this campaign's")
-    .option("--group <group>", "only this group's")
+    .option("--group <group>", "only this group's", groupId)
     .option("--action <action>", "only one kind, such as secrets_read")
     .option("--limit <count>", "how many of the latest entries", count, 100)
     .action(run(async () => (await import("../verbs/audit.ts")).audit));

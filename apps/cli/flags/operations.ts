@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { clientVerb, HOSTED, type Run, wholeNumber } from "./shared.ts";
+import { clientVerb, groupId, HOSTED, type Run, wholeNumber } from "./shared.ts";
 
 export function addOperatorVerbs(program: Command, run: Run): void {
   const verbs = () => import("../verbs/stuck.ts");
@@ -14,7 +14,7 @@ export function addOperatorVerbs(program: Command, run: Run): void {
 
   clientVerb(program, "export-all", "download the package of every campaign that your token can reach")
     .requiredOption("--output <folder>", "the folder to write them to")
-    .option("--group <group>", "only this group's")
+    .option("--group <group>", "only this group's", groupId)
     .option("--resume", "keep the packages that are in the folder already")
     .action(run(async () => (await import("../verbs/export-all.ts")).exportAll));
 }

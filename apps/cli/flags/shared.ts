@@ -1,6 +1,7 @@
 /** What the declarations of the verbs have in common. */
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { Output, Report } from "../output.ts";
+import { type Measure, readQuota } from "../../../lib/telling/quotas.ts";
+import { messageOf, type Output, type Report } from "../output.ts";
 
 export const HOSTED = "the campaign's id on the server";
 export const HOSTED_OR_PACKAGE = "a campaign's id on the server, or a package folder or ZIP";
@@ -24,7 +25,22 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
-export const limit = (text: string): number | "none" => (text === "none" ? text : wholeNumber(text));
+/** Commander turns a null into an empty string. */
+export const limit =
+  (measure: Measure) =>
+  (text: string): number | "none" => {
+    try {
+      return readQuota(measure, text) ?? "none";
+    } catch (error) {
+      throw new InvalidArgumentError(messageOf(error));
+    }
+  };
+
+export function groupId(text: string): string {
+  const id = text.trim().toLowerCase();
+  if (!/^[\da-f-]{36}$/.test(id)) throw new InvalidArgumentError("Give its id, which `turnkeeper group list` shows.");
+  return id;
+}
 
 export type Verb<Options> = (options: Options, output: Output, args: string[]) => Promise<Report>;
 

@@ -8,7 +8,7 @@ export function addTableVerbs(program: Command, run: Run): void {
   clientVerb(program, "settings", "show how the table plays, or change it", HOSTED)
     .addOption(new Option("--adjudicator <name>", "who rules on turns").choices([...ADJUDICATORS, "default"]))
     .option("--strategy <name>", "for a team: quick, careful, or one from the teams config")
-    .option("--cap <tokens>", 'the most tokens to use in a day, or "none"', limit)
+    .option("--cap <tokens>", 'the most tokens to use in a day, or "none"', limit("daily_tokens"))
     .option("--line <text>", "what never happens in this story", collect)
     .option("--veil <text>", "what happens only off the page", collect)
     .option("--pin <id>", "a fact, record or secret that every prompt holds", collect)

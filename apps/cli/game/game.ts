@@ -7,6 +7,7 @@ import { ApiError, UnexpectedAnswerError, UnreachableError } from "../../../lib/
 import { Table } from "../../../lib/telling/table.ts";
 import { askedText } from "../../../lib/telling/turn.ts";
 import * as views from "../../../lib/telling/views.ts";
+import { OUR_NAME } from "../output.ts";
 import { runSlash } from "./commands.ts";
 import { Feed } from "./feed.ts";
 import type { Screen } from "./screen.ts";
@@ -58,9 +59,9 @@ export class Game {
       this.#leaving.abort();
     }
     this.screen.gap();
-    const again = `turnkeeper play --campaign ${this.seating.id}`;
+    const again = `${OUR_NAME} play --campaign ${this.seating.id}`;
     this.screen.say(
-      this.#ended ? "For a fresh adventure: turnkeeper play --new" : `To come back:\n  ${again}`,
+      this.#ended ? `For a fresh adventure: ${OUR_NAME} play --new` : `To come back:\n  ${again}`,
       "faint",
     );
   }

@@ -6,7 +6,7 @@ import type { Campaign } from "../../../lib/client/shapes.ts";
 import { counted, table } from "../../../lib/telling/text.ts";
 import { connect, type GroupOptions } from "../connect.ts";
 import { replaceFile } from "../download.ts";
-import type { Output, Report } from "../output.ts";
+import { messageOf, type Output, type Report } from "../output.ts";
 import { everyCampaign } from "./campaigns.ts";
 import { fetchPackage } from "./export.ts";
 
@@ -34,7 +34,9 @@ export async function exportAll(
   const client = await connect(options);
   const folder = resolve(options.output);
   const campaigns = await everyCampaign(client, options.group);
-  await mkdir(folder, { recursive: true });
+  await mkdir(folder, { recursive: true }).catch((error) => {
+    throw new Error(`--output must be a folder that can be written to (${messageOf(error)})`);
+  });
 
   async function save(campaign: Campaign) {
     const { id, title } = campaign;

@@ -11,6 +11,7 @@ export async function set(options: GroupOptions & Omit<NewProvider, "key"> & { k
   const { provider, model, url, keyFile } = options;
   if (!keyFile && !url && provider !== "compatible") throw new Error(`${provider} needs a key: give --key-file`);
   const key = keyFile && (await (keyFile === "-" ? text(process.stdin) : readTextFile(keyFile, "--key-file")));
+  if (keyFile && !key?.trim()) throw new Error(`--key-file ${keyFile} is empty`);
   const { client, group_id } = await connectToGroup(options);
   const group = await client.call(endpoints.setProvider, { group_id, body: { provider, model, url, key } });
   return groupReport(group, "`turnkeeper provider check` tries it.");

@@ -5,6 +5,7 @@ import { withPrivateDatabase } from "../../../infra/stores.ts";
 import { readSettings, type Settings } from "../../../lib/server/settings.ts";
 import { Vault } from "../../../lib/server/vault.ts";
 import { lockedSamples, renewInstallation } from "../../../lib/store/backups.ts";
+import { withConnection } from "../../../lib/store/database.ts";
 import { labelled } from "../../../lib/telling/text.ts";
 import { keysFileOf, readKeys, withKeys } from "../backup-keys.ts";
 import type { ServerOptions } from "../connect.ts";
@@ -34,8 +35,8 @@ export async function restore(options: ServerOptions, output: Output, [path = ""
       await checkDump(pgRestore, artifact, signal);
       output.progress("Restoring");
       await withKeys(folder, keys, () => load(pgRestore, url, artifact, signal));
-      const ownKey = await renewInstallation(url);
-      return keyWarnings(await lockedSamples(url), ownKey, settings, folder, artifact);
+      const ownKey = await withConnection(url, renewInstallation);
+      return keyWarnings(await withConnection(url, lockedSamples), ownKey, settings, folder, artifact);
     }
     return databaseUrl ? fill(databaseUrl) : withPrivateDatabase(folder, (text) => output.progress(text), fill);
   });
@@ -52,12 +53,7 @@ function keyWarnings(samples: string[], ownKey: string, settings: Settings, fold
       ownKey,
       keys.filter((key) => key !== undefined),
     );
-    try {
-      for (const locked of samples) vault.open(locked);
-      return true;
-    } catch {
-      return false;
-    }
+    return samples.every((locked) => vault.opens(locked));
   };
   const folderKey = read(folder, KEY_FILE);
   if (openWith(settings.secretKey, settings.databaseUrl ? undefined : folderKey)) return [];

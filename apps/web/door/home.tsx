@@ -1,5 +1,6 @@
 import { Button, Code, PasswordInput, SimpleGrid, Text, Title } from "@mantine/core";
 import type { Grant } from "../../../lib/client/web-endpoints.ts";
+import { pastedToken } from "../../../lib/telling/text.ts";
 import { byTitle, go, grantAt, homeOf, ownersIn, signIn } from "../api/session.ts";
 import { Form } from "../kit/actions.tsx";
 import { Faint, Section } from "../kit/marks.tsx";
@@ -54,7 +55,10 @@ export function Home({ grants }: { grants: Grant[] }) {
               </>
             }
           >
-            <Form submit="Sign in" run={async ({ text }) => go(homeOf(await signIn({ token: text("token") ?? "" })))}>
+            <Form
+              submit="Sign in"
+              run={async ({ text }) => go(homeOf(await signIn({ token: pastedToken(text("token") ?? "") })))}
+            >
               <PasswordInput name="token" label="Or paste a token" required autoComplete="off" />
             </Form>
           </Section>

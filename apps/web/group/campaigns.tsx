@@ -12,7 +12,11 @@ import { MoveCampaign } from "./move-campaign.tsx";
 export function Campaigns({ group }: { group?: string }) {
   const [page, setPage] = useState<{ group?: string; after?: string }>({ group });
   const groups = useRead(endpoints.listGroups, {}, { enabled: !group }).data?.groups ?? [];
-  const options = group ? [] : groups.map(({ group_id, name }) => ({ value: group_id, label: name }));
+  // Any owner can rename their group after another.
+  const options = (group ? [] : groups).map(({ group_id, name }) => ({
+    value: group_id,
+    label: `${name} (${group_id.slice(0, 8)})`,
+  }));
   return (
     <Section title="Campaigns">
       {options.length > 0 && (

@@ -1,4 +1,4 @@
-import { NavLink } from "@mantine/core";
+import { Button, NavLink } from "@mantine/core";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Group } from "../../../lib/client/group-endpoints.ts";
 import type { Grant } from "../../../lib/client/web-endpoints.ts";
@@ -26,6 +26,11 @@ function tabsOf(group: Group, isOperator: boolean) {
   const campaigns = (
     <>
       <Usage group={group} />
+      {!isOperator && (
+        <Button component="a" href="#/" w="fit-content">
+          Start a campaign
+        </Button>
+      )}
       <Campaigns group={id} />
       <Import group={id} />
     </>
@@ -41,11 +46,7 @@ function tabsOf(group: Group, isOperator: boolean) {
 
 function Panels({ grants, id, tab = "campaigns", isOperator }: GroupPageProps & { isOperator: boolean }) {
   const query = useRead(endpoints.getGroup, { group_id: id });
-  const onward = isOperator ? (
-    <NavLink href="#/console" label="Operator's console" />
-  ) : (
-    <NavLink href="#/" label="Start a campaign" />
-  );
+  const onward = isOperator && <NavLink href="#/console/groups" label="Operator's console" />;
   return (
     <Page title={query.data?.name ?? "Turnkeeper"} grants={grants}>
       <Loaded query={query}>

@@ -1,49 +1,37 @@
 import { Group as Line, SimpleGrid, TextInput } from "@mantine/core";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Group, Quotas } from "../../../lib/client/group-endpoints.ts";
-import { MEASURE_LABELS, MEASURES, type Measure } from "../../../lib/telling/quotas.ts";
+import { MEASURE_LABELS, MEASURES, quotaToEdit } from "../../../lib/telling/quotas.ts";
 import { counted } from "../../../lib/telling/text.ts";
 import { useAccess } from "../api/access.ts";
 import { go } from "../api/session.ts";
 import { Action, Form, type Submitted } from "../kit/actions.tsx";
 import { Faint, Section } from "../kit/marks.tsx";
+import { quotaIn } from "../kit/quota.ts";
 
-/** How each is typed, where that differs from how it is shown. */
-const FIELDS: Partial<Record<Measure, { label: string; unit?: number }>> = {
-  storage_bytes: { label: "Storage, in MB", unit: 1e6 },
-  daily_tokens: { label: "Model tokens a day" },
-};
+const LABELS = { ...MEASURE_LABELS, daily_tokens: "Model tokens a day" };
 
 function QuotasForm({ group: { group_id, quotas } }: { group: Group }) {
   const { client } = useAccess();
-  function save({ text }: Submitted) {
+  async function save({ text }: Submitted) {
     const wanted: Partial<Quotas> = {};
-    for (const measure of MEASURES) {
-      const typed = text(measure);
-      wanted[measure] = typed === undefined ? null : Math.round(Number(typed) * (FIELDS[measure]?.unit ?? 1));
-    }
+    for (const measure of MEASURES) wanted[measure] = quotaIn(LABELS[measure], measure, text(measure));
     return client.call(endpoints.changeGroup, { group_id, body: { quotas: wanted } });
   }
   return (
     <Section title="Quotas" about="Leave one empty for no limit. Lowering one takes nothing away.">
       <Form submit="Save the quotas" done="Saved." keep run={save}>
         <SimpleGrid cols={{ base: 1, xs: 2 }}>
-          {MEASURES.map((measure) => {
-            const { label = MEASURE_LABELS[measure], unit = 1 } = FIELDS[measure] ?? {};
-            const quota = quotas[measure];
-            return (
-              <TextInput
-                key={measure}
-                name={measure}
-                label={label}
-                type="number"
-                min={0}
-                step={unit === 1 ? 1 : "any"}
-                placeholder="No limit"
-                defaultValue={quota === null ? "" : quota / unit}
-              />
-            );
-          })}
+          {MEASURES.map((measure) => (
+            <TextInput
+              key={measure}
+              name={measure}
+              label={LABELS[measure]}
+              placeholder="No limit"
+              autoComplete="off"
+              defaultValue={quotaToEdit(measure, quotas[measure])}
+            />
+          ))}
         </SimpleGrid>
       </Form>
     </Section>
@@ -62,7 +50,7 @@ function DeleteGroup({ group: { group_id, name, campaigns } }: { group: Group })
             c="var(--bad)"
             done="Deleted."
             confirm={`${name} will be gone for good, and its owners shut out.`}
-            run={() => client.call(endpoints.deleteGroup, { group_id }).then(() => go("/console"))}
+            run={() => client.call(endpoints.deleteGroup, { group_id }).then(() => go("/console/groups"))}
           >
             Delete the group
           </Action>

@@ -4,10 +4,12 @@ import type * as z from "zod";
 import { SettingsShape } from "../../../lib/campaign/settings.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { TableSettings } from "../../../lib/client/table-endpoints.ts";
+import { quotaToEdit } from "../../../lib/telling/quotas.ts";
 import { useAccess, useRead } from "../api/access.ts";
 import { Action, Form, type Submitted } from "../kit/actions.tsx";
 import { Loaded } from "../kit/loaded.tsx";
 import { Section } from "../kit/marks.tsx";
+import { quotaIn } from "../kit/quota.ts";
 import { useKnown } from "../table/known.ts";
 
 type Shown = z.infer<typeof TableSettings>;
@@ -23,7 +25,7 @@ function changeFrom({ text, data }: Submitted) {
   const lines = (name: string) => text(name)?.split(/\s*\n\s*/) ?? [];
   return {
     adjudicator: SettingsShape.shape.adjudicator.parse(text("adjudicator") ?? null),
-    daily_token_cap: text("cap") === undefined ? null : Number(text("cap")),
+    daily_token_cap: quotaIn("Tokens a day", "daily_tokens", text("cap")),
     lines: lines("lines"),
     veils: lines("veils"),
     rounds: data.has("rounds"),
@@ -69,11 +71,9 @@ function SettingsForm({ latest }: { latest: Shown }) {
         </Group>
         <TextInput
           name="cap"
-          type="number"
-          min={0}
           label="Tokens a day, at most"
           description="Leave it empty for no cap."
-          defaultValue={opened.daily_token_cap ?? ""}
+          defaultValue={quotaToEdit("daily_tokens", opened.daily_token_cap)}
         />
       </Section>
       <Section title="Lines and veils" about="One to a line. Every model is told them. The oracle cannot read them.">

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { stringify } from "yaml";
+import { readCatalog } from "../../../test/support/catalog.ts";
 import { catalogOf, document, host, profile } from "../../../test/support/teams-documents.ts";
-import { readCatalog } from "./files.ts";
 
 let directory;
 const at = (path) => join(directory, path);

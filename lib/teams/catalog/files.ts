@@ -3,9 +3,6 @@ import { constants, type Stats } from "node:fs";
 import { lstat, readFile } from "node:fs/promises";
 import { dirname, extname, join } from "node:path";
 import { Problems, type Report } from "../error.ts";
-import type { HostFacts } from "../ports.ts";
-import { compileCatalog } from "./compile.ts";
-import type { Catalog } from "./compiled.ts";
 import { type Config, type LoadOptions, loadConfig } from "./config.ts";
 import { CONFIG_VERSION, promptKey } from "./schema.ts";
 import { decodeText, parseSyntax } from "./syntax.ts";
@@ -22,13 +19,6 @@ export async function readSources(options: LoadOptions & { file?: string }) {
   const config = loadConfig(file === undefined ? { configVersion: CONFIG_VERSION } : await readDocument(file), options);
   const prompts = file === undefined ? undefined : await readPrompts(config, dirname(file));
   return { config, prompts, contracts };
-}
-
-export async function readCatalog(
-  options: LoadOptions & { file?: string; host: HostFacts; enableDurableRuns?: boolean },
-): Promise<Catalog> {
-  const { config, ...sources } = await readSources(options);
-  return compileCatalog(config, { ...sources, host: options.host, enableDurableRuns: options.enableDurableRuns });
 }
 
 function reportUnread(error: unknown, report: Report, what: string) {
