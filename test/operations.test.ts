@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -58,18 +59,29 @@ test("a database that cannot be used stops the start, with its variable's name",
     await expect(cluster.start("api", { DATABASE_URL })).rejects.toThrow(/"mistyped" does not exist.*DATABASE_URL/);
   }));
 
-test("a server stops when whatever read its log has gone, and otherwise writes its last lines first", () =>
+test("a server writes its last lines before it stops", () =>
   withCluster({}, async (cluster) => {
-    const [unread, read] = await Promise.all([cluster.start("api"), cluster.start("api")]);
-    unread.child.stderr.destroy();
-    const closed = once(read.child, "close");
-    for (const api of [unread, read]) {
-      await api.get("/v1/me", { "x-request-id": "the-last" });
-      expect(await api.stop("SIGINT")).toBe(0);
-    }
+    const api = await cluster.start("api");
+    const closed = once(api.child, "close");
+    await api.get("/v1/me", { "x-request-id": "the-last" });
+    expect(await api.stop("SIGINT")).toBe(0);
     await closed;
     expect(cluster.output()).toContain("the-last");
   }));
+
+test("a process ends though whatever read its log has gone", async () => {
+  const script = `
+    const { makeLog } = await import(${JSON.stringify(new URL("../dist/lib/flow/log.js", import.meta.url))});
+    const log = makeLog("info");
+    process.stdin.resume().on("end", () => process.exit(log.info("Nobody reads this.")));`;
+  const child = spawn(process.execPath, ["--input-type=module", "-e", script], {
+    timeout: 20_000,
+    killSignal: "SIGKILL",
+  });
+  child.stderr.destroy();
+  child.stdin.end();
+  expect(await once(child, "exit")).toEqual([0, null]);
+});
 
 test("the log ties a request to its turn, and holds no story, secret, token or caller", async () => {
   const cluster = await open();
