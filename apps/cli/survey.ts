@@ -1,4 +1,4 @@
-import { causeOf } from "../../lib/flow/log.ts";
+import { causeOf } from "../../lib/flow/cause.ts";
 import { survey } from "../../lib/store/backups.ts";
 import { withConnection } from "../../lib/store/database.ts";
 

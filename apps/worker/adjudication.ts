@@ -9,7 +9,7 @@ import type { Turn } from "../../lib/campaign/turn.ts";
 import { ruleByOracle } from "../../lib/dm/by-oracle.ts";
 import { type Docket, draftIn, parseDocket, proposalFrom } from "../../lib/dm/docket.ts";
 import { narrate } from "../../lib/dm/narrator.ts";
-import { checkProse } from "../../lib/dm/outside-ruling.ts";
+import { checkResolution } from "../../lib/dm/outside-ruling.ts";
 import { referee, tryOut } from "../../lib/dm/referee.ts";
 import { rehearse } from "../../lib/dm/rehearse.ts";
 import { type Draft, NoRuling } from "../../lib/dm/sitting.ts";
@@ -145,8 +145,7 @@ async function resolve(table: Table, one: Declared, docket: Docket): Promise<Set
     const { turn } = one;
     const { resolution = {} } = docket;
     const decisions = await rehearse(table, [turn], ({ state }) => proposalFrom(state, turn, resolution, draft));
-    if (resolution.ruled_by)
-      await checkProse(table, { ...turn, narration: resolution.narration, delta: resolution.delta }, decisions, draft);
+    await checkResolution(table, turn, resolution, decisions, draft);
     return committed([one], decisions);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

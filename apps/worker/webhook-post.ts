@@ -1,5 +1,5 @@
 /** Makes one request to a webhook, and says how it went in words that its GM may read. */
-import { rootCause } from "../../lib/flow/log.ts";
+import { rootCause } from "../../lib/flow/cause.ts";
 import { Forbidden, type GuardedFetch } from "../../lib/flow/outbound.ts";
 import { Undelivered } from "./courier.ts";
 import type { Post } from "./webhook-formats.ts";

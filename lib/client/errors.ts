@@ -1,3 +1,4 @@
+import { causeOf } from "../flow/cause.ts";
 import type { Problem } from "./shapes.ts";
 
 /** A newer server may send a code that this client has not heard of. */
@@ -13,7 +14,7 @@ export class ApiError extends Error {
 /** No whole answer came back. The request may still have been carried out. */
 export class UnreachableError extends Error {
   constructor(url: string, cause: unknown) {
-    super(`cannot reach the server at ${url} (${rootCause(cause)}): check the address, and that it is running`, {
+    super(`cannot reach the server at ${url} (${causeOf(cause)}): check the address, and that it is running`, {
       cause,
     });
   }
@@ -37,9 +38,5 @@ export function isPassing(error: unknown): boolean {
   return error instanceof UnreachableError;
 }
 
-/** Node's fetch says only "fetch failed", and keeps the reason underneath. */
-function rootCause(error: unknown): string {
-  if (error instanceof AggregateError) return rootCause(error.errors[0]);
-  if (!(error instanceof Error)) return String(error);
-  return error.cause ? rootCause(error.cause) : error.message;
-}
+export const hasCode = (error: unknown, code: Problem["code"]): error is ApiError =>
+  error instanceof ApiError && error.problem.code === code;

@@ -5,6 +5,7 @@ import { type Roll, receiptOf } from "../campaign/receipt.ts";
 import { Refusal } from "../campaign/refusal.ts";
 import type { Turn } from "../campaign/turn.ts";
 import { pastOf } from "../campaign/undo.ts";
+import type { Resolution } from "../client/table-endpoints.ts";
 import { proseFaults } from "./prose/prose.ts";
 import { sceneOf, visibleAfter } from "./scene.ts";
 import type { Draft } from "./sitting.ts";
@@ -44,4 +45,15 @@ export async function checkProse(table: Table, turn: Turn, decisions: Decision[]
     if (faults.length > 0)
       throw new Refusal("player_sovereignty", `${field}: ${faults.slice(0, FAULTS_TOLD).join(" ")}`);
   }
+}
+
+/** A held turn's ruling, if it is an adjudicator's and not the GM's own. */
+export async function checkResolution(
+  table: Table,
+  turn: Turn,
+  { ruled_by, narration, delta }: Resolution,
+  decisions: Decision[],
+  draft: Draft | undefined,
+): Promise<void> {
+  if (ruled_by) await checkProse(table, { ...turn, narration, delta }, decisions, draft);
 }

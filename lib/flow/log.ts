@@ -1,19 +1,8 @@
 import { type Logger, pino } from "pino";
+import { rootCause } from "./cause.ts";
 import { within } from "./within.ts";
 
 export type Log = Logger;
-
-/** Drizzle's wrapper repeats a query's parameters, which can be secrets, so only the innermost error is logged. */
-export function rootCause(error: unknown): unknown {
-  return error instanceof Error && error.cause !== undefined ? rootCause(error.cause) : error;
-}
-
-/** A name with several addresses, such as localhost, fails with an error for each and no message of its own. */
-export function causeOf(error: unknown): string {
-  const cause = rootCause(error);
-  if (cause instanceof AggregateError) return causeOf(cause.errors[0]);
-  return cause instanceof Error ? cause.message : String(cause);
-}
 
 function describe(error: unknown) {
   const cause = rootCause(error);

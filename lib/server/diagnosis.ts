@@ -6,7 +6,7 @@ import { Keys } from "../campaign/keys.ts";
 import { Refusal } from "../campaign/refusal.ts";
 import { timestamp } from "../campaign/transaction.ts";
 import type { Diagnosis, Finding } from "../client/doctor-endpoints.ts";
-import { causeOf } from "../flow/log.ts";
+import { causeOf } from "../flow/cause.ts";
 import { within } from "../flow/within.ts";
 import { anyWorker } from "../queue/locks.ts";
 import { lockedSamples } from "../store/backups.ts";
@@ -55,7 +55,7 @@ async function checkPostgres({ db: { queries }, vault }: Services) {
       detail: "Postgres is read-only, so nothing can be committed.",
       mend: "Point DATABASE_URL at the primary, or turn default_transaction_read_only off.",
     });
-  if (!samples.every((locked) => vault.opens(locked)))
+  if (!vault.opensAll(samples))
     findings.push({
       code: "secret_key_wrong",
       detail: WRONG_KEY,

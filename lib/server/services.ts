@@ -1,7 +1,8 @@
 import type { Redis } from "ioredis";
 import { hashText } from "../campaign/hash.ts";
 import type { ServerTeams } from "../dm/teams.ts";
-import { causeOf, flushLog, type Log, makeLog, rootCause } from "../flow/log.ts";
+import { causeOf, rootCause } from "../flow/cause.ts";
+import { flushLog, type Log, makeLog } from "../flow/log.ts";
 import { type Notices, openNotices } from "../queue/notices.ts";
 import { openQueues, type Queues } from "../queue/queues.ts";
 import { connectRedis, type RedisPlace } from "../queue/redis.ts";
@@ -54,7 +55,7 @@ export async function openServices(
   const db = openDatabase(databaseUrl);
   const queues = openQueues(redis, place.prefix);
   const vault = new Vault(current, [folderKey ?? key, key]);
-  if (!(await lockedSamples(db.queries)).every((locked) => vault.opens(locked))) log.error(WRONG_KEY);
+  if (!vault.opensAll(await lockedSamples(db.queries))) log.error(WRONG_KEY);
   const metrics = openMetrics(db.queries, redis, prefix);
   return {
     db,

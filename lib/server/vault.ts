@@ -28,8 +28,8 @@ export class Vault {
     return `${this.#current.id}.${Buffer.concat([nonce, cipher.getAuthTag(), locked]).toString("base64url")}`;
   }
 
-  opens(stored: string): boolean {
-    return this.#keys.has(stored.split(".")[0] ?? "");
+  opensAll(secrets: string[]): boolean {
+    return secrets.every((stored) => this.#keys.has(stored.split(".")[0] ?? ""));
   }
 
   open(stored: string): string {

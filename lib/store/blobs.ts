@@ -3,7 +3,7 @@ import { and, eq } from "drizzle-orm";
 import { blobChunk } from "../../db/schema/index.ts";
 import type { Queries } from "./database.ts";
 
-const CHUNK_BYTES = 1024 * 1024;
+export const CHUNK_BYTES = 1024 * 1024;
 
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 

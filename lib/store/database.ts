@@ -2,7 +2,7 @@ import { drizzle, type NodePgQueryResultHKT } from "drizzle-orm/node-postgres";
 import type { PgDatabase } from "drizzle-orm/pg-core";
 import pg from "pg";
 import { hashText } from "../campaign/hash.ts";
-import { rootCause } from "../flow/log.ts";
+import { rootCause } from "../flow/cause.ts";
 import { dropWhenHalfOpen } from "./half-open.ts";
 
 /** Drizzle, on the pool or inside a transaction. */

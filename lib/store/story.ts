@@ -15,7 +15,7 @@ import {
   type Sample,
 } from "../dm/memory/digest.ts";
 import { digestOf as digestOfBytes } from "../package/projections.ts";
-import { deleteBlob, writeBlob } from "./blobs.ts";
+import { CHUNK_BYTES, deleteBlob, writeBlob } from "./blobs.ts";
 import { getCampaign } from "./campaigns.ts";
 import { keyOf, type Queries } from "./database.ts";
 import { historyOf } from "./history.ts";
@@ -25,7 +25,7 @@ export const BLANK_STORY = FIRST_FILES.get(STORY_SO_FAR) ?? "";
 
 /** As with a book, only the first 16 MiB are read. */
 const MOST_CHUNKS = 16;
-const MOST_BYTES = MOST_CHUNKS * 1024 * 1024;
+const MOST_BYTES = MOST_CHUNKS * CHUNK_BYTES;
 
 const fileOf = (campaignId: string) =>
   and(eq(campaignFile.campaignId, campaignId), eq(campaignFile.key, keyOf(STORY_SO_FAR)));

@@ -5,7 +5,7 @@ import { GivenDelta } from "../../../lib/campaign/shapes.ts";
 import { TurnId } from "../../../lib/campaign/turn.ts";
 import type { Client } from "../../../lib/client/client.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
-import { ApiError } from "../../../lib/client/errors.ts";
+import { hasCode } from "../../../lib/client/errors.ts";
 import { ContextRequest, type Resolution } from "../../../lib/client/table-endpoints.ts";
 import { ADDS_ONCE, type At, READS, tool } from "./tool.ts";
 
@@ -20,7 +20,7 @@ async function resolve(api: Client, turn: At & { turn_id: string }, body: Resolu
   try {
     return await api.submit(endpoints.resolveTurn, { ...turn, body });
   } catch (error) {
-    if (!(error instanceof ApiError && error.problem.code === "already_settled")) throw error;
+    if (!hasCode(error, "already_settled")) throw error;
     const state = await api.call(endpoints.getTurn, turn);
     if (state.status !== "COMMITTED") throw error;
     return { ...state, status: "IDEMPOTENT_REPLAY", mutated: false };

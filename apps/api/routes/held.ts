@@ -6,7 +6,7 @@ import type { Turn } from "../../../lib/campaign/turn.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
 import type { Resolution } from "../../../lib/client/table-endpoints.ts";
 import { draftIn, proposalFrom } from "../../../lib/dm/docket.ts";
-import { checkProse } from "../../../lib/dm/outside-ruling.ts";
+import { checkResolution } from "../../../lib/dm/outside-ruling.ts";
 import { type Proposal, rehearse } from "../../../lib/dm/rehearse.ts";
 import { strategyFault } from "../../../lib/dm/teams.ts";
 import type { Services } from "../../../lib/server/services.ts";
@@ -61,15 +61,7 @@ export function heldRoutes(
       campaignId,
       turn,
       (state) => proposalFrom(state, turn, resolution, draftIn({ draft })),
-      async (table, decisions) => {
-        if (resolution.ruled_by)
-          await checkProse(
-            table,
-            { ...turn, narration: resolution.narration, delta: resolution.delta },
-            decisions,
-            draftIn({ draft }),
-          );
-      },
+      (table, decisions) => checkResolution(table, turn, resolution, decisions, draftIn({ draft })),
     );
     return {
       state_head: head,

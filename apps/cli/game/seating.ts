@@ -3,7 +3,7 @@ import { field } from "../../../lib/campaign/json.ts";
 import { ENDED } from "../../../lib/campaign/rows.ts";
 import type { Client } from "../../../lib/client/client.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
-import { ApiError } from "../../../lib/client/errors.ts";
+import { ApiError, hasCode } from "../../../lib/client/errors.ts";
 import { STARTER } from "../../../lib/dm/starter/starter.ts";
 import { itemsOf, plain } from "../../../lib/telling/text.ts";
 import { descriptionIn } from "../../../lib/telling/views.ts";
@@ -43,7 +43,7 @@ async function startAdventure(client: Client, { adjudicator, dataDir }: PlayOpti
   const { id } = await client
     .call(endpoints.createCampaign, { body: { starter: true, adjudicator } })
     .catch((error) => {
-      const isGuest = error instanceof ApiError && error.problem.code === "forbidden";
+      const isGuest = hasCode(error, "forbidden");
       throw isGuest ? new Error("only the operator or a group's owner can start a new adventure") : error;
     });
   remember({ campaign: id }, dataDir);

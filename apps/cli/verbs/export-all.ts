@@ -14,17 +14,11 @@ import { fetchPackage } from "./export.ts";
 const AT_ONCE = 2;
 
 /** The title is anybody's text, so only its plain letters and digits go into the name. */
-const fileOf = ({ id, title }: Campaign): string =>
-  `${[
-    ...(
-      title
-        .toLowerCase()
-        .normalize("NFKD")
-        .replace(/\p{M}/gu, "")
-        .match(/[a-z0-9]{1,20}/g) ?? []
-    ).slice(0, 4),
-    id,
-  ].join("-")}.zip`;
+function fileOf({ id, title }: Campaign): string {
+  const plain = title.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "");
+  const words = plain.match(/[a-z0-9]{1,20}/g) ?? [];
+  return `${[...words.slice(0, 4), id].join("-")}.zip`;
+}
 
 /** A campaign that is refused does not stop the rest. A lost server or a full disk does, and `--resume` goes on from there. */
 export async function exportAll(

@@ -53,7 +53,7 @@ function keyWarnings(samples: string[], ownKey: string, settings: Settings, fold
       ownKey,
       keys.filter((key) => key !== undefined),
     );
-    return samples.every((locked) => vault.opens(locked));
+    return vault.opensAll(samples);
   };
   const folderKey = read(folder, KEY_FILE);
   if (openWith(settings.secretKey, settings.databaseUrl ? undefined : folderKey)) return [];

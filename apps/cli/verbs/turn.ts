@@ -2,7 +2,7 @@ import type { Json } from "../../../lib/campaign/json.ts";
 import { Refusal } from "../../../lib/campaign/refusal.ts";
 import { readJson } from "../../../lib/campaign/shapes.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
-import { ApiError } from "../../../lib/client/errors.ts";
+import { hasCode } from "../../../lib/client/errors.ts";
 import { type CampaignOptions, connectToCampaign } from "../connect.ts";
 import { type DeltaOptions, givenDelta } from "../json-file.ts";
 import type { Output, Report } from "../output.ts";
@@ -45,7 +45,7 @@ export async function turn(options: TurnOptions, output: Output): Promise<Report
   const result = await client
     .call(endpoints.playTurn, { id: options.campaign, body, ...output.watch("Playing") })
     .catch((error) => {
-      if (!(error instanceof ApiError && error.problem.code === "forbidden") || options.adjudicate) throw error;
+      if (!hasCode(error, "forbidden") || options.adjudicate) throw error;
       throw new Refusal("forbidden", `${error.message} A player's token needs --adjudicate, and no delta.`);
     });
   return turnReport(result);

@@ -1,15 +1,11 @@
 import { QueryCache, QueryClient } from "@tanstack/react-query";
 import { endpoints } from "../../../lib/client/endpoints.ts";
-import { ApiError, isPassing } from "../../../lib/client/errors.ts";
-import type { Problem } from "../../../lib/client/shapes.ts";
+import { ApiError, hasCode, isPassing } from "../../../lib/client/errors.ts";
 
 export const SESSION = ["session"];
 
 /** The server has said no, so asking again would not help. */
 export const isRefusal = (error: unknown): error is ApiError => error instanceof ApiError && !isPassing(error);
-
-export const hasCode = (error: unknown, code: Problem["code"]): boolean =>
-  error instanceof ApiError && error.problem.code === code;
 
 /** A grant that has stopped working leaves the session, and its pages then say so. So do an archived campaign's. */
 export function noteFailure(error: unknown): void {

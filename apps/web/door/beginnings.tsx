@@ -1,8 +1,8 @@
 import { Group, NativeSelect, SimpleGrid, Text, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { endpoints } from "../../../lib/client/endpoints.ts";
+import { hasCode } from "../../../lib/client/errors.ts";
 import type { Grant } from "../../../lib/client/web-endpoints.ts";
-import { hasCode } from "../api/cache.ts";
 import { accessFor, go, homeOf, signIn } from "../api/session.ts";
 import { Action, Form } from "../kit/actions.tsx";
 import { Section } from "../kit/marks.tsx";

@@ -4,8 +4,9 @@ import { useDisclosure } from "@mantine/hooks";
 import { notifications } from "@mantine/notifications";
 import { useMutation } from "@tanstack/react-query";
 import { type ComponentProps, type ReactNode, useRef } from "react";
+import { hasCode } from "../../../lib/client/errors.ts";
 import { newTurnId } from "../api/access.ts";
-import { cache, hasCode, isRefusal } from "../api/cache.ts";
+import { cache, isRefusal } from "../api/cache.ts";
 import { TakenEarlier } from "../api/resend.ts";
 import { Failure, whyNot } from "./marks.tsx";
 

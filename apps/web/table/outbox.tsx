@@ -4,10 +4,11 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import type { Client } from "../../../lib/client/client.ts";
 import { endpoints } from "../../../lib/client/endpoints.ts";
+import { hasCode } from "../../../lib/client/errors.ts";
 import type { TurnState } from "../../../lib/client/shapes.ts";
 import { rollFrom } from "../../../lib/telling/turn.ts";
 import { useAccess } from "../api/access.ts";
-import { hasCode, isRefusal } from "../api/cache.ts";
+import { isRefusal } from "../api/cache.ts";
 import { Faint, Note, whyNot } from "../kit/marks.tsx";
 
 export interface Sent {

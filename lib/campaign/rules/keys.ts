@@ -15,6 +15,9 @@ const bare = (key: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, "");
 
+/** Nearly every name is plain lowercase that starts with another letter, and needs no closer look. */
+const spells = (choice: RegExp, name: string): boolean => !/^[a-oq-z]/.test(name) && choice.test(bare(name));
+
 const refusal = (name: string) =>
   new Refusal(
     "player_sovereignty",
@@ -22,8 +25,7 @@ const refusal = (name: string) =>
   );
 
 export function checkName(name: string): void {
-  // Nearly every name is plain lowercase that starts with another letter, and needs no closer look.
-  if (!/^[a-oq-z]/.test(name) && PLAYER_CHOICE.test(bare(name))) throw refusal(name);
+  if (spells(PLAYER_CHOICE, name)) throw refusal(name);
 }
 
 /** Refuses a key, at any depth and in any spelling, that records a choice which is the player's to make. */
@@ -49,7 +51,7 @@ const namesIn = (row: Change["after"]): string[] => [
 /** A ruling writes back whole what it changes in part, so only a key that is new to its row is the adjudicator's. */
 export function checkAddedKeys(changes: Change[]): void {
   for (const { before, after } of changes) {
-    const added = namesIn(after).find((name) => NEAR_CHOICE.test(bare(name)) && !namesIn(before).includes(name));
+    const added = namesIn(after).find((name) => spells(NEAR_CHOICE, name) && !namesIn(before).includes(name));
     if (added) throw refusal(added);
   }
 }
