@@ -4,7 +4,7 @@ import { setPriority } from "node:os";
 import type { SandboxedJob } from "bullmq";
 import { Refusal } from "../../lib/campaign/refusal.ts";
 import { reasonOf } from "../../lib/campaign/shapes.ts";
-import { makeLog } from "../../lib/flow/log.ts";
+import { flushLog, makeLog } from "../../lib/flow/log.ts";
 import { PackageError } from "../../lib/package/error.ts";
 import { withScratch } from "../../lib/package/scratch.ts";
 import type { PackageJob } from "../../lib/queue/queues.ts";
@@ -26,7 +26,7 @@ const db = openDatabase(settings.databaseUrl).queries;
 
 // Turns come first when the cores are busy.
 setPriority(10);
-process.on("disconnect", () => process.exit());
+process.on("disconnect", () => flushLog(log).then(() => process.exit()));
 
 function run({ id, task }: Job): Promise<void> {
   if (task.kind === "verify") return runVerify(db, id, task);
