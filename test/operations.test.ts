@@ -1,6 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
+import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { readSettings } from "../lib/server/settings.ts";
 import { check, gated, ruling, scriptModel } from "./support/model.ts";
@@ -49,8 +51,18 @@ test("every bad variable is named, with what it may be", () => {
     TURNKEEPER_EVIDENCE: ["mistyped.json", "no file at mistyped.json"],
     TURNKEEPER_TEAMS_CONFIG: ["mistyped.yaml", "no file at mistyped.yaml"],
   };
-  const read = () => readSettings(Object.fromEntries(Object.entries(bad).map(([name, [value]]) => [name, value])));
+  const read = () =>
+    readSettings(Object.fromEntries(Object.entries(bad).map(([name, [value]]) => [name, value])), { atStart: true });
   for (const [name, [, why]] of Object.entries(bad)) expect(read).toThrow(new RegExp(`${name}: [^;]*${why}`));
+});
+
+test("an export still works once the teams config has been moved away", async () => {
+  const cluster = await open();
+  const file = join(cluster.folder, "teams.json");
+  writeFileSync(file, '{"configVersion": 2}');
+  const table = await newTable(await cluster.start("serve", { TURNKEEPER_TEAMS_CONFIG: file }));
+  rmSync(file);
+  expect((await table.post("/exports", {}, { prefer: "wait=15" })).body).toHaveProperty("download_url");
 });
 
 test("a database that cannot be used stops the start, with its variable's name", () =>

@@ -26,7 +26,7 @@ export async function runRoles(
   roles: Role[],
   options: { port?: string; host?: string; dataDir?: string },
 ): Promise<void> {
-  const settings = readSettings(process.env);
+  const settings = readSettings(process.env, { atStart: true });
   const { host = "127.0.0.1", port = DEFAULT_PORT } = options;
   if (!/^\d+$/.test(port) || Number(port) > 65535) throw new Error("--port must be a number from 0 to 65535.");
   const { evidence } = settings;

@@ -15,8 +15,6 @@ function count(fallback: number, max?: number, min = 1) {
     .default(fallback);
 }
 
-const ExistingFile = z.string().refine(existsSync, { error: ({ input }) => `there is no file at ${input}` });
-
 const WebAddress = z
   .url({ protocol: /^https?$/, error: "must start with https:// or http://" })
   .transform((url) => url.replace(/\/+$/, ""));
@@ -67,8 +65,8 @@ const Environment = z.object({
   DISCORD_CAMPAIGNS_PER_SERVER: count(3, undefined, 0),
   DISCORD_MAX_CAMPAIGNS: count(20, undefined, 0),
   TURNKEEPER_ALLOWED_HOSTS: Hosts.default([]),
-  TURNKEEPER_TEAMS_CONFIG: ExistingFile.optional(),
-  TURNKEEPER_EVIDENCE: ExistingFile.optional(),
+  TURNKEEPER_TEAMS_CONFIG: z.string().optional(),
+  TURNKEEPER_EVIDENCE: z.string().optional(),
   TURNKEEPER_DURABLE_RUNS: z.stringbool("must be true or false").default(false),
   TURNKEEPER_LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"])
@@ -88,12 +86,20 @@ const Environment = z.object({
   TURNKEEPER_MAX_WAITING_TURNS: count(1000),
 });
 
+const ExistingFile = z.string().refine(existsSync, { error: ({ input }) => `there is no file at ${input}` });
+
+/** Only a role that is starting reads these files. An export or a backup must work without them. */
+const AtStart = Environment.extend({
+  TURNKEEPER_TEAMS_CONFIG: ExistingFile.optional(),
+  TURNKEEPER_EVIDENCE: ExistingFile.optional(),
+});
+
 export type Settings = ReturnType<typeof readSettings>;
 
-export function readSettings(environment: NodeJS.ProcessEnv) {
+export function readSettings(environment: NodeJS.ProcessEnv, { atStart = false } = {}) {
   // Compose passes a variable that is not set as an empty one.
   const given = Object.fromEntries(Object.entries(environment).filter(([, value]) => value !== ""));
-  const { data, error } = Environment.safeParse(given);
+  const { data, error } = (atStart ? AtStart : Environment).safeParse(given);
   if (error) throw new Error(describeIssues(error, "", Infinity));
   return {
     databaseUrl: data.DATABASE_URL,
